@@ -1,0 +1,31 @@
+"""Digit Lab's numeric core. These are its public names; docs/python.md describes them."""
+
+from .datasets.builtin import load_dataset
+from .datasets.dataset import Dataset
+from .errors import InputError
+from .methods.centroid import CentroidClassifier
+from .methods.geometry import angle, distance, magnitude
+from .methods.histogram import HistogramClassifier
+from .methods.kmeans import KMeans
+from .methods.logistic import LogisticClassifier
+from .methods.neighbors import NeighborsClassifier
+from .methods.nmf import NmfClassifier
+from .methods.pca import PCA
+from .methods.svd import SvdClassifier
+
+__all__ = [
+    "PCA",
+    "CentroidClassifier",
+    "Dataset",
+    "HistogramClassifier",
+    "InputError",
+    "KMeans",
+    "LogisticClassifier",
+    "NeighborsClassifier",
+    "NmfClassifier",
+    "SvdClassifier",
+    "angle",
+    "distance",
+    "load_dataset",
+    "magnitude",
+]

@@ -1,0 +1,52 @@
+"""Array helpers that several methods share. Images are rows throughout."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array = NDArray[Any]
+
+# Floats keep their precision; anything else becomes the first of these.
+FLOAT_TYPES = [np.float32, np.float64]
+
+
+def blocks(length: int, size: int) -> list[slice]:
+    """Consecutive slices that cover range(length)."""
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def group_sums(X: Array, groups: Array, count: int) -> Array:
+    """The sum of the rows in each group: (n, d) and (n,) to (count, d)."""
+    sums = np.zeros((count, X.shape[1]))
+    # Short float32 sums added up in float64 are both quick and accurate.
+    for rows in blocks(len(X), 2048):
+        size = rows.stop - rows.start
+        membership = sparse.csc_array(
+            (np.ones(size, X.dtype), groups[rows], np.arange(size + 1)), shape=(count, size)
+        )
+        sums += membership @ X[rows]
+    return sums
+
+
+def cross_table(rows: Array, columns: Array, shape: tuple[int, int]) -> Array:
+    """How often each (row, column) pair of indices occurs."""
+    cells = np.ravel_multi_index((rows, columns), shape)
+    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def principal_axes(symmetric: Array) -> tuple[Array, Array]:
+    """Eigenvalues, largest first, and eigenvectors as rows, of a covariance or Gram matrix."""
+    # A pixel that never varies is its own eigenvector, so it need not be decomposed.
+    size = len(symmetric)
+    live = np.diag(symmetric) > 0
+    count = int(live.sum())
+    live_values, live_vectors = np.linalg.eigh(symmetric[np.ix_(live, live)].astype(np.float64))
+    values, vectors = np.zeros(size), np.zeros((size, size))
+    values[:count] = live_values[::-1].clip(min=0)
+    vectors[:count, live] = live_vectors.T[::-1]
+    vectors[np.arange(count, size), ~live] = 1
+    # Either sign is an eigenvector. Fixing it keeps pictures the same on every machine.
+    largest = vectors[np.arange(size), np.abs(vectors).argmax(axis=1)]
+    return values, vectors * np.sign(largest)[:, None]

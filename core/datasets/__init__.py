@@ -1,0 +1,1 @@
+"""Labelled images: what a data set is, the built-in ones, and choosing a part of one."""

@@ -1,0 +1,1 @@
+"""Scores and comparisons: what the methods' answers add up to."""

@@ -1,0 +1,198 @@
+"""The cached front door: everything that pages ask for, keyed by small values.
+
+Call a function to wait for its result, or take its `.task(...)` to hand to the job queue.
+"""
+
+import copy
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import progress
+from .arrays import Array
+from .datasets.builtin import load_dataset
+from .datasets.dataset import Dataset
+from .datasets.selection import Selection, select
+from .evaluation.clusters import Clustering
+from .evaluation.portraits import Portraits
+from .evaluation.projection import Projection
+from .evaluation.scores import Evaluation
+from .handwriting.normalise import InkStyle
+from .methods.base import Classifier
+from .methods.catalog import METHODS, MOST_NEIGHBORS, Choice
+from .methods.kmeans import KMeans
+from .methods.neighbors import WEIGHTS, NeighborsClassifier
+from .runtime.cache import Task, cached, cached_in_memory
+from .runtime.disk import store_by_recipe
+
+
+@cached_in_memory
+def dataset(selection: Selection) -> Dataset:
+    whole = Selection(selection.dataset)
+    data = load_dataset(whole.dataset) if selection == whole else select(dataset(whole), selection)
+    store_by_recipe(data.train.X, _training_images, selection)
+    return data
+
+
+def _training_images(selection: Selection) -> Array:
+    return dataset(selection).train.X
+
+
+@cached
+def portraits(selection: Selection, split: str) -> Portraits:
+    data = dataset(selection)
+    return Portraits.of(getattr(data, split), data.classes)
+
+
+@cached
+def ink_style(name: str) -> InkStyle:
+    return InkStyle.of(dataset(Selection(name)))
+
+
+@dataclass(frozen=True)
+class Fit:
+    model: Classifier
+    seconds: float
+
+    def set_to(self, choice: Choice) -> Any:
+        """The shared model with this choice's own settings. The original stays as it is."""
+        return copy.copy(self.model).set_params(**choice.settings)
+
+
+@cached
+def _fit(selection: Selection, choice: Choice) -> Fit:
+    train = dataset(selection).train
+    started = time.perf_counter()
+    model = choice.build().fit(train.X, train.y)
+    return Fit(model, time.perf_counter() - started)
+
+
+def fit_task(selection: Selection, choice: Choice) -> Task[Fit]:
+    return _fit.task(selection, choice.shared_fit())
+
+
+def model(selection: Selection, choice: Choice) -> Any:
+    """The fitted estimator for this choice."""
+    return fit_task(selection, choice).run().set_to(choice)
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    distances: Array
+    indices: Array
+    seconds: float
+
+
+def look_alikes(
+    selection: Selection, x: Array, count: int, own_row: int | None
+) -> tuple[Array, Array]:
+    """Distances and rows of the training images nearest to x, other than its own row."""
+    knn = model(selection, METHODS["knn"].choose())
+    distances, rows = (found[0] for found in knn.kneighbors([x], min(count + 1, len(knn.labels_))))
+    return distances[rows != own_row][:count], rows[rows != own_row][:count]
+
+
+@cached
+def test_neighbours(selection: Selection, metric: str) -> Neighbours:
+    """The one search that serves every k and every weighting."""
+    data = dataset(selection)
+    knn = model(selection, METHODS["knn"].choose(metric=metric))
+    started = time.perf_counter()
+    distances, indices = knn.kneighbors(data.test.X, min(MOST_NEIGHBORS, len(data.train)))
+    return Neighbours(distances, indices.astype(np.int32), time.perf_counter() - started)
+
+
+@cached
+def evaluation(selection: Selection, choice: Choice) -> Evaluation:
+    """How the choice does on the selection's test images."""
+    test = dataset(selection).test
+    fit_share = 0.1 if choice.method.quick else 0.75
+    with progress.stage(0, fit_share):
+        fit = fit_task(selection, choice).run()
+    fitted = fit.set_to(choice)
+    with progress.stage(fit_share, 1):
+        if isinstance(fitted, NeighborsClassifier):
+            found = test_neighbours(selection, fitted.metric)
+            scores, seconds = fitted.tally(found.distances, found.indices), found.seconds
+        else:
+            started = time.perf_counter()
+            scores = fitted.class_scores(test.X)
+            seconds = time.perf_counter() - started
+    return Evaluation.of(
+        fitted.classes_, test.y, fitted.winners(scores), scores, fit.seconds, seconds
+    )
+
+
+@cached
+def knn_curves(selection: Selection, metric: str) -> dict[str, Array]:
+    """For each weighting, the accuracy at k = 1, 2, ..."""
+    found, truth = test_neighbours(selection, metric), dataset(selection).test.y
+    knn = model(selection, METHODS["knn"].choose(metric=metric))
+
+    def accuracy(k: int, weights: str) -> float:
+        scores = knn.set_params(k=k, weights=weights).tally(found.distances, found.indices)
+        return float(np.mean(knn.winners(scores) == truth))
+
+    every_k = range(1, found.indices.shape[1] + 1)
+    return {weights: np.array([accuracy(k, weights) for k in every_k]) for weights in WEIGHTS}
+
+
+def best_knn(curves: dict[str, dict[str, Array]]) -> Choice:
+    """The highest point of curves by metric. Of equals, the smallest k and the plainest rule."""
+    points = [
+        (accuracy, -k, metric, weights)
+        for metric, by_weights in curves.items()
+        for weights, curve in by_weights.items()
+        for k, accuracy in enumerate(curve, start=1)
+    ]
+    _, minus_k, metric, weights = max(points, key=lambda point: point[:2])
+    return METHODS["knn"].choose(k=-minus_k, metric=metric, weights=weights)
+
+
+@cached
+def projection(selection: Selection) -> Projection:
+    return Projection.of(dataset(selection).train.X)
+
+
+@cached
+def clustering(selection: Selection, k: int, passes: int, init: str, seed: int) -> Clustering:
+    data = dataset(selection)
+    with progress.stage(0, 0.85):
+        fitted = KMeans(k, passes, init, seed).fit(data.train.X)
+    with progress.stage(0.85, 1):
+        return Clustering.of(fitted, data)
+
+
+ELBOW_KS = (2, 3, 5, 7, 10, 14, 20, 30, 50, 100)
+
+
+@cached
+def elbow(
+    selection: Selection, passes: int, init: str, seed: int
+) -> dict[int, tuple[float, float]]:
+    """By k, the final mean squared distance on training and on held-out images."""
+
+    def distances(k: int) -> tuple[float, float]:
+        run = clustering(selection, k, passes, init, seed)
+        return -float(run.train_likelihood[-1]), -float(run.held_out_likelihood[-1])
+
+    ks = [k for k in ELBOW_KS if k <= len(dataset(selection).train)]
+    return dict(zip(ks, progress.each(distances, ks), strict=True))
+
+
+def warm_up_tasks() -> list[Task[Any]]:
+    """What the pages show at their defaults, in the order that a visitor is likely to need it."""
+    default = Selection()
+    choices = [method.choose() for method in sorted(METHODS.values(), key=lambda m: not m.quick)]
+    return [
+        ink_style.task(default.dataset),
+        *(fit_task(default, choice) for choice in choices),
+        portraits.task(default, "train"),
+        projection.task(default),
+        *(evaluation.task(default, choice) for choice in choices),
+        clustering.task(default, 10, 20, "k-means++", 0),
+        knn_curves.task(default, "euclidean"),
+        knn_curves.task(default, "cosine"),
+    ]

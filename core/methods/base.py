@@ -1,0 +1,57 @@
+"""What every classifier shares: checked input, and a prediction that follows from its scores."""
+
+from abc import ABC, abstractmethod
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ..arrays import FLOAT_TYPES, Array
+
+
+def checked_images(model: BaseEstimator, X: ArrayLike) -> Array:
+    """X as floats, (n, d), with as many pixels as the fitted model was trained on."""
+    check_is_fitted(model)
+    return validate_data(model, X, dtype=FLOAT_TYPES, order="C", reset=False)
+
+
+class Classifier(ClassifierMixin, BaseEstimator, ABC):
+    """A method gives every class a score. The highest wins, and a tie goes to the lowest class.
+
+    A subclass writes `_fit` and `_scores`. One that looks for the least of something, such as a
+    distance, returns minus that.
+    """
+
+    @abstractmethod
+    def _fit(self, X: Array, labels: Array) -> None:
+        """Learn from images (n, d) and their positions (n,) in `classes_`."""
+
+    @abstractmethod
+    def _scores(self, X: Array) -> Array:
+        """Images (n, d) to scores (n, classes)."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        images, names = validate_data(self, X, y, dtype=FLOAT_TYPES, order="C")
+        check_classification_targets(names)
+        self.classes_, labels = np.unique(names, return_inverse=True)
+        self._fit(images, labels)
+        return self
+
+    def class_scores(self, X: ArrayLike) -> Array:
+        """A column for each of `classes_`; higher is more alike."""
+        return self._scores(checked_images(self, X))
+
+    def winners(self, scores: Array) -> Array:
+        """The class that each row of scores elects."""
+        return self.classes_[scores.argmax(axis=-1)]
+
+    def predict(self, X: ArrayLike) -> Array:
+        return self.winners(self.class_scores(X))
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        """`class_scores` in scikit-learn's form: for two classes, the second's lead."""
+        scores = self.class_scores(X)
+        return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores

@@ -1,0 +1,1 @@
+"""What makes the lab quick for many viewers: one cache and one background queue."""

@@ -1,0 +1,69 @@
+"""The cache's memory tier."""
+
+import io
+import pickle
+import threading
+from collections import OrderedDict
+from typing import Any
+
+import numpy as np
+
+
+def footprint(value: object) -> dict[int, int]:
+    """The bytes that a value keeps alive, by the identity of the array that holds them."""
+    arrays: dict[int, int] = {}
+
+    class Walker(pickle.Pickler):  # Pickling visits every part; arrays are noted, not copied.
+        def persistent_id(self, part: object) -> int | None:
+            if not isinstance(part, np.ndarray):
+                return None
+            while isinstance(part.base, np.ndarray):
+                part = part.base
+            arrays[id(part)] = part.nbytes
+            return 0
+
+    rest = io.BytesIO()
+    Walker(rest).dump(value)
+    return {id(value): rest.tell()} | arrays
+
+
+class MemoryStore:
+    """Keeps the most recently used values within a number of bytes.
+
+    Many models point at the same training images, so an array counts once however many values
+    hold it. A cache that sizes each value alone would count those 188 MB for every model.
+    """
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self._entries: OrderedDict[str, tuple[Any, dict[int, int]]] = OrderedDict()
+        self._holders: dict[int, int] = {}
+        self._lock = threading.Lock()
+        self.size = 0
+
+    def get(self, key: str) -> Any:
+        """The value, or None."""
+        with self._lock:
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+
+    def put(self, key: str, value: object) -> None:
+        parts = footprint(value)
+        with self._lock:
+            if key in self._entries:
+                return
+            self._entries[key] = value, parts
+            self._count(parts, +1)
+            while self.size > self.limit and len(self._entries) > 1:
+                _, (_, dropped) = self._entries.popitem(last=False)
+                self._count(dropped, -1)
+
+    def _count(self, parts: dict[int, int], change: int) -> None:
+        for part, size in parts.items():
+            before = self._holders.pop(part, 0)
+            if before + change:
+                self._holders[part] = before + change
+            if not before or not before + change:
+                self.size += change * size

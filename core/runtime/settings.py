@@ -1,0 +1,18 @@
+"""Settings that a host can change through the environment. docs/deployment.md lists them."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("DIGITLAB_CACHE") or platformdirs.user_cache_dir("digitlab"))
+
+
+def memory_limit() -> int:
+    return int(os.environ.get("DIGITLAB_MEMORY_MB", "520")) * 10**6
+
+
+def disk_limit() -> int:
+    return int(os.environ.get("DIGITLAB_DISK_MB", "2000")) * 10**6
