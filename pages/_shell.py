@@ -1,0 +1,43 @@
+"""Navigation and the shared controls. This runs before every page."""
+
+import streamlit as st
+
+from core import InputError
+from ui import components, methods, setup, text, waiting
+
+LOGO = str(components.WEB / "logo.svg")
+
+
+def page(name: str, title: str, icon: str) -> st.Page:
+    return st.Page(f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "draw")
+
+
+# First, or the browser fetches each page's icon from a font service to use in its tab.
+st.set_page_config("Digit Lab", LOGO, layout="wide")
+current = st.navigation(
+    {
+        "": [page("draw", "Draw", "draw")],
+        "Data": [page("gallery", "Gallery", "grid_view")],
+        "Methods": [
+            page("pca", "PCA", "scatter_plot"),
+            page("knn", "kNN", "hub"),
+            page("kmeans", "k-means", "bubble_chart"),
+        ],
+        "Evaluate": [page("compare", "Compare", "leaderboard")],
+    },
+    position="top",
+)
+st.set_page_config(f"{current.title} · Digit Lab")
+st.logo(LOGO, size="large")
+st.html(f"<style>{components.source('page.css')}</style>")
+
+waiting.begin_page()
+try:
+    with st.sidebar:
+        st.header("Digit Lab", anchor=False)
+        methods.keep_in_link()
+        setup.choose()
+    current.run()
+except InputError as error:
+    st.warning(text.plain(error))
+waiting.end_page()

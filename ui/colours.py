@@ -1,0 +1,38 @@
+"""Colours that read on the light and the dark theme alike."""
+
+import streamlit as st
+
+from core import Dataset
+
+ACCENT = "#1f9099"
+ERROR = "#e0523c"
+COOL = "#3f90da"
+NEUTRAL = "#8a8f9c"
+
+
+def series(position: int) -> str:
+    palette = st.get_option("theme.chartCategoricalColors")
+    return palette[position % len(palette)]
+
+
+def of_classes(data: Dataset) -> dict[object, str]:
+    """Each class keeps its colour on every page, whichever others are selected."""
+    return {label: series(position) for position, label in enumerate(data.all_classes)}
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def ramp(colour: str, top: float = 0.8) -> list[tuple[float, str]]:
+    """From the page's background to the colour, never so strong that text is lost on it."""
+    return [(0, faded(colour, 0.04)), (1, faded(colour, top))]
+
+
+DIVERGING = [
+    (0, faded(COOL, 0.8)),
+    (0.499, faded(COOL, 0.04)),
+    (0.501, faded(ERROR, 0.04)),
+    (1, faded(ERROR, 0.8)),
+]

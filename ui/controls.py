@@ -1,0 +1,90 @@
+"""Widgets whose values live in the page's address. A widget's key is its name there."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import streamlit as st
+
+Option = TypeVar("Option")
+
+IN_LINK: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+
+
+def buttons(
+    label: str, options: Sequence[Option], key: str, default: Option | None = None, **more: Any
+) -> Option:
+    """One of a few options, all in view."""
+    start = options[0] if default is None else default
+    picked = st.segmented_control(
+        label, options, default=start, required=True, key=key, **IN_LINK, **more
+    )
+    return picked if picked in options else start
+
+
+def menu(
+    label: str, options: Sequence[Option], key: str, default: Option | None = None, **more: Any
+) -> Option:
+    """One of many options."""
+    index = 0 if default is None else options.index(default)
+    return st.selectbox(label, options, index, key=key, filter_mode=None, **IN_LINK, **more)
+
+
+def optional_menu(
+    label: str, options: Sequence[Option], key: str, placeholder: str, **more: Any
+) -> Option | None:
+    return st.selectbox(
+        label, options, None, key=key, placeholder=placeholder, filter_mode=None, **IN_LINK, **more
+    )
+
+
+def slider(label: str, options: Sequence[Option], key: str, default: Option, **more: Any) -> Option:
+    """Unlike st.slider, this holds a link's value to the listed steps."""
+    picked: Any = st.select_slider(label, options, default, key=key, **IN_LINK, **more)
+    return picked[0] if isinstance(picked, tuple) else picked
+
+
+def number(label: str, key: str, most: int, default: int = 0, **more: Any) -> int:
+    return st.number_input(label, 0, most, default, key=key, **IN_LINK, **more)
+
+
+@contextmanager
+def open_tab(labels: Sequence[str], key: str) -> Iterator[str]:
+    """Draw tabs and enter the open one, so that the others cost nothing."""
+    tabs = dict(zip(labels, st.tabs(labels, key=key, bind="query-params"), strict=True))
+    label = next((label for label, tab in tabs.items() if tab.open), labels[0])
+    with tabs[label]:
+        yield label
+
+
+def pager(count: int, per_page: int, key: str) -> slice:
+    """The part of a long list to show, with buttons to turn its pages if it has several."""
+    pages = -(-count // per_page)
+    page = st.pagination(pages, key=key, max_visible_pages=5, **IN_LINK) if pages > 1 else 1
+    return slice((page - 1) * per_page, page * per_page)
+
+
+def unseen(key: str) -> str:
+    """Text in the link for something that is set by clicking, which Streamlit cannot bind."""
+    with st.container(key=f"unseen-{key}"):
+        return st.text_input(key, key=key, max_chars=2000, **IN_LINK)
+
+
+def unseen_numbers(key: str, below: int) -> list[int]:
+    words = unseen(key).split("_")
+    return [int(word) for word in words if word.isdecimal() and int(word) < below]
+
+
+def setter(key: str, convert: Callable[[Any], Any] = lambda value: value) -> Callable[[Any], None]:
+    """A callback that moves the widget with this key."""
+    return lambda value: st.session_state.update({key: convert(value)})
+
+
+def stepper(key: str) -> Callable[[], None]:
+    """A callback that adds 1 to the number kept by `unseen` under this key."""
+
+    def step() -> None:
+        now = st.session_state.get(key, "")
+        st.session_state[key] = str(int(now) + 1 if now.isdecimal() and len(now) < 9 else 1)
+
+    return step
