@@ -86,7 +86,7 @@ class Choice:
 
 MOST_NEIGHBORS = 25
 RANKS = tuple(range(1, 101))
-PENALTIES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
+PENALTIES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 
 _ENTRIES = (
     Method(

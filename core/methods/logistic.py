@@ -128,8 +128,10 @@ class LogisticClassifier(Classifier):
             callback=record,
             options={"maxiter": STEPS_A_ROUND, "ftol": 1e-10, "gtol": 0},
         )
-        left = result.jac @ result.jac / 2
-        return to_theta(result.x), min(left, before - result.fun) < TOLERANCE
+        gained, left = before - result.fun, result.jac @ result.jac / 2
+        # After a long way the curvature is no longer what W assumed, and `left` means little.
+        converged = gained < TOLERANCE or (left < TOLERANCE and gained < 0.02 * before)
+        return to_theta(result.x), converged
 
     def _scores(self, X: Array) -> Array:
         return X @ self.coef_.T.astype(X.dtype) + self.intercept_

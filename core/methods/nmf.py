@@ -118,5 +118,5 @@ class NmfClassifier(Classifier):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = self.rule == "residual"  # As for SVD subspaces.
+        tags.classifier_tags.poor_score = True  # Spans and angles say little in two dimensions.
         return tags

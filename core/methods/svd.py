@@ -33,8 +33,10 @@ def residuals(X: Array, bases: Array) -> Array:
     def measure(rows: slice) -> Array:
         # By Pythagoras the residual follows from the coordinates, with no reconstruction.
         coordinates = (X[rows] @ stacked.T).reshape(-1, classes, rank)
-        left = np.vecdot(X[rows], X[rows])[:, None] - np.vecdot(coordinates, coordinates)
-        return np.sqrt(left.clip(min=0))
+        whole = np.vecdot(X[rows], X[rows])[:, None]
+        left = whole - np.vecdot(coordinates, coordinates)
+        # What is left within rounding error is nothing, so that perfect fits tie.
+        return np.sqrt(np.where(left > 32 * np.finfo(bases.dtype).eps * whole, left, 0))
 
     return np.vstack(parallel_map(measure, blocks(len(X), 1024)))
 

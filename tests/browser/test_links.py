@@ -1,0 +1,56 @@
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+from .harness import Server
+
+
+def settings(page):
+    return parse_qs(urlsplit(page.url).query)
+
+
+def test_a_copied_link_restores_the_view_on_a_cold_server(visitor, new_visitor, tmp_path):
+    page = visitor.open("/knn")
+    visitor.press("usps")
+    for digit in "495":
+        visitor.press(digit, within="digits")
+    visitor.slide("size", "Home", "ArrowRight", "ArrowRight")
+    visitor.part("seed").locator("input").fill("7")
+    visitor.press("cosine")
+    visitor.slide("_knn-k", "ArrowRight")
+    visitor.press("All", within="among")
+    visitor.press("3", within="queries-page")
+    visitor.part("queries").locator("button.tile").nth(2).click()
+    visitor.settle()
+    assert settings(page)["set"] == ["knn.k-4_knn.metric-cosine"]
+
+    with Server(tmp_path) as cold:
+        other = new_visitor(cold)
+        other.open(page.url.replace(visitor.server.url, cold.url))
+        expect(other.page.get_by_text("only 4, 5 and 9 · 200 training")).to_be_visible()
+        assert settings(other.page) == settings(page)
+        assert other.tile_ids("queries") == visitor.tile_ids("queries")
+        assert other.pixels("voters") == visitor.pixels("voters")
+
+
+def test_settings_survive_a_page_switch(visitor):
+    page = visitor.open("/kmeans?data=usps&seed=3&clusters=7&cluster=2&set=svd.rank-9")
+    visitor.press("Pass by pass")
+    visitor.press("random")
+    before = settings(page)
+    visitor.go_to("Evaluate", "Compare")
+    assert settings(page) == {"data": ["usps"], "seed": ["3"], "set": ["svd.rank-9"]}
+    expect(visitor.part("leaderboard")).to_contain_text("rank 9")
+    visitor.go_to("Methods", "k-means")
+    assert settings(page) == before
+    expect(visitor.part("player").locator(".tile")).to_have_count(7)
+    visitor.press("Centroids")
+    expect(page.get_by_text("Members of cluster 3")).to_be_visible()
+
+
+def test_a_mangled_link_falls_back(visitor):
+    page = visitor.open(
+        "/compare?data=%FF&digits=x&size=3&seed=1e99&compare=Confusions&cell=-1_&set=%00"
+    )
+    expect(page.get_by_text("MNIST · 60,000 training")).to_be_visible()
+    expect(visitor.part("confusion-0")).to_be_visible()
