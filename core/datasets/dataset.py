@@ -8,6 +8,11 @@ import numpy as np
 from ..arrays import Array
 
 
+def ink_to_values(ink: Array, ink_range: tuple[float, float]) -> Array:
+    paper, full = ink_range
+    return (paper + ink * (full - paper)).astype(np.float32)
+
+
 @dataclass(frozen=True, eq=False)
 class Split:
     """Images with their labels.
@@ -64,3 +69,6 @@ class Dataset:
         """Pixel values as shares of full ink: 0 is paper and 1 is ink."""
         paper, full = self.ink_range
         return (X - paper) / (full - paper)
+
+    def from_ink(self, ink: Array) -> Array:
+        return ink_to_values(ink, self.ink_range)

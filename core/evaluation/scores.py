@@ -85,6 +85,12 @@ class Evaluation:
         """The images that one cell of the confusion matrix counts."""
         return np.flatnonzero((self.truth == true) & (self.predicted == read_as))
 
+    def counting_ties_as_right(self) -> tuple[int, float]:
+        """How many images have tied leaders, and the accuracy if any leader may be the truth."""
+        leaders = self.scores == self.scores.max(axis=1, keepdims=True)
+        is_truth = self.truth[:, None] == self.classes
+        return int((leaders.sum(axis=1) > 1).sum()), float((leaders & is_truth).any(axis=1).mean())
+
     def confused_pairs(self) -> list[tuple[int, int]]:
         """Positions of every (true, read as) pair that has errors, the commonest first."""
         errors = self.confusion - np.diag(np.diag(self.confusion))

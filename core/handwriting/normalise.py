@@ -7,7 +7,7 @@ from PIL import Image
 from scipy import ndimage
 
 from ..arrays import Array
-from ..datasets.dataset import Dataset
+from ..datasets.dataset import Dataset, ink_to_values
 
 WORKING_SIZE = 100  # Pixels along the digit's longer side while its strokes are redrawn.
 INKED = 0.5
@@ -55,6 +55,9 @@ class InkStyle:
     pen: float  # As a share of the box.
     centre_of_mass: tuple[float, float] | None  # None where the box itself is centred.
     upright: bool
+
+    def to_values(self, ink: Array) -> Array:
+        return ink_to_values(ink, self.ink_range)
 
     @classmethod
     def of(cls, data: Dataset) -> "InkStyle":
@@ -129,5 +132,12 @@ def normalise(ink: Array, style: InkStyle) -> Normalised | None:
     steps["Centred by mass" if style.centre_of_mass else "Centred"] = placed = _place(
         working, style
     )
-    paper, full = style.ink_range
-    return Normalised(steps, (paper + placed.ravel() * (full - paper)).astype(np.float32))
+    return Normalised(steps, style.to_values(placed.ravel()))
+
+
+def reframe(ink: Array, style: InkStyle) -> Array:
+    """Another data set's picture in this one's slant, box and centring. Its strokes are kept."""
+    if ink.max() <= INKED:
+        return np.zeros(style.image_shape)
+    digit = _set_upright(ink) if style.upright else crop(ink, 0.2)
+    return _place(fit_within(digit, style.box, Image.Resampling.BICUBIC).clip(0, 1), style)

@@ -1,7 +1,9 @@
 """What every classifier shares: checked input, and a prediction that follows from its scores."""
 
+import copy
 from abc import ABC, abstractmethod
-from typing import Self
+from collections.abc import Iterator
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..arrays import FLOAT_TYPES, Array
+from .exhibit import Exhibit
 
 
 def checked_images(model: BaseEstimator, X: ArrayLike) -> Array:
@@ -32,6 +35,19 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     @abstractmethod
     def _scores(self, X: Array) -> Array:
         """Images (n, d) to scores (n, classes)."""
+
+    def explain(self, x: Array) -> list[Exhibit]:
+        """The arithmetic behind one image's scores, in pictures. A method may offer none."""
+        return []
+
+    def _scores_at(self, X: Array, variants: list[Self]) -> Iterator[Array]:
+        return (variant._scores(X) for variant in variants)
+
+    def predictions_at(self, X: ArrayLike, settings: list[dict[str, Any]]) -> Iterator[Array]:
+        """Predictions under each of several settings that this one fit can serve."""
+        variants = [copy.copy(self).set_params(**one) for one in settings]
+        every = self._scores_at(checked_images(self, X), variants)
+        return (variant.winners(scores) for variant, scores in zip(variants, every, strict=True))
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         images, names = validate_data(self, X, y, dtype=FLOAT_TYPES, order="C")

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from . import centroid, histogram, logistic, neighbors, nmf, svd
+import numpy as np
+
+from ..arrays import Array
+from . import centroid, forest, histogram, logistic, mixture, neighbors, network, nmf, svd
 from .base import Classifier
 
 
@@ -25,7 +28,11 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Method:
-    """`least_wins` marks scores that are minus a distance. A `quick` one fits within a second."""
+    """One classifier as the app knows it.
+
+    `least_wins` marks scores that are minus a distance. A `quick` method fits MNIST within a
+    second. `evidence` puts scores on the scale of log-odds, up to a factor that calibration finds.
+    """
 
     key: str
     title: str
@@ -36,6 +43,7 @@ class Method:
     score_name: Callable[[dict[str, Any]], str] | str
     least_wins: bool = False
     quick: bool = False
+    evidence: Callable[[Array], Array] = np.asarray
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
@@ -88,6 +96,11 @@ MOST_NEIGHBORS = 25
 RANKS = tuple(range(1, 101))
 PENALTIES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 
+
+def _log_shares(shares: Array) -> Array:
+    return np.log(shares + 0.03)  # No votes is unlikely, not impossible.
+
+
 _ENTRIES = (
     Method(
         "centroid",
@@ -115,6 +128,7 @@ _ENTRIES = (
             ),
         ),
         score_name="count in the cell",
+        evidence=lambda counts: np.log(counts + 0.5),
         quick=True,
     ),
     Method(
@@ -138,6 +152,7 @@ _ENTRIES = (
             ),
         ),
         score_name="share of the vote",
+        evidence=_log_shares,
         quick=True,
     ),
     Method(
@@ -180,6 +195,51 @@ _ENTRIES = (
         logistic.LogisticClassifier,
         (Parameter("penalty", "Penalty", PENALTIES, "Larger values force smaller weights."),),
         score_name="log-odds",
+    ),
+    Method(
+        "mixture",
+        "Gaussian mixtures",
+        "Each digit is a few bell-shaped clouds, found by EM, and the likeliest digit wins.",
+        r"\hat y = \arg\max_c\ P(c) \sum_j \pi_{cj}\, \mathcal N(p \mid \mu_{cj}, \Sigma_{cj})",
+        mixture.MixtureClassifier,
+        (
+            Parameter("clouds", "Clouds", tuple(range(1, 21)), "Gaussians for each digit."),
+            Parameter(
+                "dimensions",
+                "Dimensions",
+                (2, 5, 10, 20, 30, 40, 50, 75, 100),
+                "Principal components kept.",
+            ),
+        ),
+        score_name="log-likelihood",
+    ),
+    Method(
+        "network",
+        "Neural network",
+        "A hidden layer learns its own stroke detectors, and a second layer weighs them.",
+        r"\hat y = \arg\max_c\ \big(W_2 \max(0,\ W_1 x + b_1) + b_2\big)_c",
+        network.NetworkClassifier,
+        (
+            Parameter(
+                "units", "Hidden units", (8, 16, 32, 64, 128, 256, 512), "The hidden layer's size."
+            ),
+            Parameter("epochs", "Epochs", tuple(range(1, 31)), "Passes over the training images."),
+        ),
+        score_name="log-odds",
+    ),
+    Method(
+        "forest",
+        "Random forest",
+        "Many trees each ask about a few pixels, and then they vote.",
+        r"\hat y = \arg\max_c\ \frac{1}{T} \sum_{t=1}^{T} P_t(c \mid x)",
+        forest.ForestClassifier,
+        (
+            Parameter(
+                "trees", "Trees", (1, 2, 5, 10, 20, 30, 40, 60, 80, 100), "How many trees vote."
+            ),
+        ),
+        score_name="share of the vote",
+        evidence=_log_shares,
     ),
 )
 

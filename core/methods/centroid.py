@@ -5,7 +5,8 @@ import numpy as np
 from ..arrays import Array, blocks, group_sums
 from ..errors import require_choice
 from .base import Classifier
-from .geometry import angle, squared_distances
+from .exhibit import Exhibit
+from .geometry import angle, distance, squared_distances
 
 METRICS = ("distance", "angle")
 
@@ -31,3 +32,13 @@ class CentroidClassifier(Classifier):
         if self.metric == "angle":
             return np.degrees(angle(X[:, None], self.centroids_))
         return np.sqrt(squared_distances(X, self.centroids_))
+
+    def explain(self, x: Array) -> list[Exhibit]:
+        means = self.centroids_
+        gaps = {"distance": distance(x, means), "angle": np.degrees(angle(x, means))}
+        return [
+            Exhibit(
+                "The centroids, with distance and angle in degrees", means, self.classes_, gaps
+            ),
+            Exhibit("The image minus each centroid", x - means, self.classes_, kind="signed"),
+        ]

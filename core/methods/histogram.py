@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Array, cross_table
 from ..errors import require_choice, require_count
 from .base import Classifier
+from .exhibit import Exhibit
 from .geometry import reciprocal
 from .pca import PCA
 
@@ -53,3 +54,13 @@ class HistogramClassifier(Classifier):
         if self.ties == "highest":
             return self.classes_[::-1][scores[..., ::-1].argmax(axis=-1)]
         return super().winners(scores)
+
+    def explain(self, x: Array) -> list[Exhibit]:
+        point = self.pca_.project(x[None])
+        cell = np.ravel(self.cells(point))
+        numbers = {"coordinate": point[0], "bin": cell}
+        kept = self.pca_.inverse_transform(point)
+        return [
+            Exhibit("The two components", self.pca_.components_, numbers=numbers, kind="signed"),
+            Exhibit("All that they keep of the image", kept),
+        ]

@@ -13,6 +13,7 @@ from ..arrays import Array, blocks
 from ..errors import InputError
 from ..threads import parallel_map, single_threaded_blas
 from .base import Classifier
+from .exhibit import Exhibit
 
 ROUNDS = 40
 STEPS_A_ROUND = 20
@@ -61,21 +62,43 @@ def _whitener(theta: Array, X: Array, z: Array, penalty: float) -> Array:
     return linalg.lapack.dtrtri(root, lower=True)[0].astype(np.float32)
 
 
+def weighing(x: Array, weights: Array, bias: Array, classes: Array) -> list[Exhibit]:
+    """Weight times pixel for each class. With the bias, it adds up to the score."""
+    products = weights * x
+    numbers = {"sum": products.sum(axis=1), "bias": bias, "log-odds": products.sum(axis=1) + bias}
+    return [
+        Exhibit(
+            "The weights: red speaks for the digit, blue against", weights, classes, kind="signed"
+        ),
+        Exhibit(
+            "Weight times pixel, with its sum, the bias and their total",
+            products,
+            classes,
+            numbers,
+            "signed",
+        ),
+    ]
+
+
 class LogisticClassifier(Classifier):
     """Answers with the class whose own yes-or-no regression is most confident.
 
     After fitting: `coef_` (classes, d), `intercept_` (classes,), and `cost_history_`
-    (iterations + 1, classes). Scores are the log-odds, weights · pixels + bias.
+    (iterations + 1, classes). Scores are the log-odds, weights · pixels + bias. With
+    `warm_start`, another fit to the same classes starts from the last one's weights.
     """
 
-    def __init__(self, penalty: float = 0.1) -> None:
+    def __init__(self, penalty: float = 0.1, warm_start: bool = False) -> None:
         self.penalty = penalty
+        self.warm_start = warm_start
 
     def _fit(self, X: Array, labels: Array) -> None:
         if not isinstance(self.penalty, Real) or not 0 <= float(self.penalty) < np.inf:
             raise InputError(f"penalty is {self.penalty!r}. Give a number of at least 0.")
         targets = labels[:, None] == np.arange(len(self.classes_))
         theta = np.zeros((len(self.classes_), 1 + X.shape[1]))
+        if self.warm_start and hasattr(self, "coef_"):
+            theta = np.c_[self.intercept_, self.coef_]
         history = [cost_and_gradient(theta, X, targets, self.penalty)[0]]
         with single_threaded_blas():
             for done in range(ROUNDS):
@@ -139,3 +162,6 @@ class LogisticClassifier(Classifier):
     def predict_proba(self, X: ArrayLike) -> Array:
         """Each class's sigmoid, scaled so that they sum to 1."""
         return special.softmax(special.log_expit(self.class_scores(X)), axis=1)
+
+    def explain(self, x: Array) -> list[Exhibit]:
+        return weighing(x, self.coef_, self.intercept_, self.classes_)

@@ -1,11 +1,15 @@
 """k nearest neighbours: the most similar training images vote."""
 
+from collections.abc import Iterator
+from typing import Self
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..errors import require_choice, require_count, require_enough_images
 from .base import Classifier, checked_images
+from .exhibit import Exhibit
 from .geometry import reciprocal
 from .search import Points, nearest
 
@@ -68,3 +72,13 @@ class NeighborsClassifier(Classifier):
 
     def _scores(self, X: Array) -> Array:
         return self.tally(*self._search(X, self.k))
+
+    def _scores_at(self, X: Array, variants: list[Self]) -> Iterator[Array]:
+        found = self._search(X, max(variant.k for variant in variants))
+        return (variant.tally(*found) for variant in variants)
+
+    def explain(self, x: Array) -> list[Exhibit]:
+        distances, rows = (found[0] for found in self._search(x[None], self.k))
+        numbers = {"distance": distances, "weight": vote_weights(distances, self.weights)}
+        images, labels = self.points_.images[rows], self.classes_[self.labels_[rows]]
+        return [Exhibit("The neighbours, with distance and weight", images, labels, numbers)]

@@ -1,5 +1,7 @@
 """NMF bases: each class is built from non-negative parts, such as strokes."""
 
+from itertools import product
+
 import numpy as np
 from scipy import sparse
 from sklearn.utils import Tags, check_random_state
@@ -8,9 +10,10 @@ from ..arrays import Array, blocks
 from ..errors import require_choice, require_count
 from ..threads import parallel_map
 from .base import Classifier
-from .geometry import angle, magnitude, reciprocal
+from .exhibit import Exhibit
+from .geometry import angle, distance, magnitude, reciprocal
 from .search import Points, nearest
-from .svd import residuals
+from .svd import rebuilding, residuals
 
 RULES = ("neighbors", "residual")
 NEIGHBORS = 30
@@ -87,34 +90,59 @@ class NmfClassifier(Classifier):
         )
         self.bases_, self.spans_, self.inverses_ = map(np.array, (bases, spans, inverses))
 
-    def neighbor_sums(self, X: Array, position: int) -> Array:
-        """For shifted images (n, d), the sums of their nearest in the class at this position."""
+    def _neighbor_sums(self, coefficients: Array, position: int) -> Array:
+        """The sums of the shifted training images that are nearest in one class's coefficients."""
         members = self.members_[position]
         count = min(NEIGHBORS, len(members))
-        queries = Points.of(X @ self.inverses_[position])
-        found = members[nearest(Points.of(self.coefficients_[position]), queries, count)[1]]
+        known, asked = Points.of(self.coefficients_[position]), Points.of(coefficients)
+        found = members[nearest(known, asked, count)[1]]
         chooser = sparse.csr_array(
-            (np.ones(found.size, X.dtype), found.ravel(), np.arange(len(X) + 1) * count),
-            shape=(len(X), len(self.images_)),
+            (
+                np.ones(found.size, self.images_.dtype),
+                found.ravel(),
+                np.arange(len(found) + 1) * count,
+            ),
+            shape=(len(found), len(self.images_)),
         )
         return chooser @ self.images_ + count * self.shift_
 
-    def _scores(self, X: Array) -> Array:
-        shifted = X.astype(self.images_.dtype, copy=False) + self.shift_
+    def encode(self, X: Array, position: int) -> Array:
+        """Images (n, d) as coefficients (n, rank) of the basis of the class at this position."""
+        return self._shifted(X) @ self.inverses_[position]
+
+    def score_from(self, X: Array, coefficients: Array, position: int) -> Array:
+        """One class's scores, taking these as the images' coefficients."""
         if self.rule == "residual":
-            return -residuals(shifted, self.spans_)
-        angles = np.empty((len(X), len(self.classes_)))
+            return -distance(self._shifted(X), coefficients @ self.bases_[position])
+        return -np.degrees(angle(self._shifted(X), self._neighbor_sums(coefficients, position)))
+
+    def _shifted(self, X: Array) -> Array:
+        X = X.astype(self.images_.dtype, copy=False)
+        return X + self.shift_ if self.shift_ else X
+
+    def _scores(self, X: Array) -> Array:
+        if self.rule == "residual":
+            return -residuals(self._shifted(X), self.spans_, [self.rank])[0]
+        scores = np.empty((len(X), len(self.classes_)))
 
         def fill(task: tuple[int, slice]) -> None:
             position, rows = task
-            angles[rows, position] = angle(
-                shifted[rows], self.neighbor_sums(shifted[rows], position)
+            scores[rows, position] = self.score_from(
+                X[rows], self.encode(X[rows], position), position
             )
 
-        parallel_map(
-            fill, [(c, rows) for c in range(len(self.classes_)) for rows in blocks(len(X), 1024)]
-        )
-        return -np.degrees(angles)
+        parallel_map(fill, list(product(range(len(self.classes_)), blocks(len(X), 1024))))
+        return scores
+
+    def explain(self, x: Array) -> list[Exhibit]:
+        rebuilt = rebuilding(x, self.spans_, self.classes_, self.shift_)
+        if self.rule == "residual":
+            return rebuilt
+        positions = range(len(self.classes_))
+        sums = np.vstack([self._neighbor_sums(self.encode(x[None], c), c) for c in positions])
+        numbers = {"angle": np.degrees(angle(self._shifted(x), sums))}
+        title = f"The sum of each digit's {NEIGHBORS} most alike, and the angle to it in degrees"
+        return [rebuilt[0], Exhibit(title, sums, self.classes_, numbers, "part")]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,5 +1,8 @@
 """SVD subspaces: each class is the span of its leading singular vectors."""
 
+from collections.abc import Iterator
+from typing import Self
+
 import numpy as np
 from sklearn.utils import Tags
 
@@ -7,6 +10,8 @@ from ..arrays import Array, blocks, principal_axes
 from ..errors import require_count
 from ..threads import parallel_map
 from .base import Classifier
+from .exhibit import Exhibit
+from .geometry import distance
 
 
 def singular_basis(images: Array, rank: int) -> tuple[Array, Array]:
@@ -25,20 +30,34 @@ def singular_basis(images: Array, rank: int) -> tuple[Array, Array]:
     return values, basis
 
 
-def residuals(X: Array, bases: Array) -> Array:
-    """How far each image (n, d) is from each span of orthonormal rows (classes, rank, d)."""
-    classes, rank, pixels = bases.shape
-    stacked = bases.reshape(-1, pixels)
+def residuals(X: Array, bases: Array, ranks: list[int]) -> Array:
+    """How far images (n, d) are from spans of orthonormal rows (classes, rank, d).
+
+    The result is (ranks, n, classes): one table for each of these ranks.
+    """
+    stacked = bases[:, : max(ranks)].reshape(-1, X.shape[1])
+    # Column j marks the coordinates that the j-th rank keeps.
+    keeps = (np.arange(len(stacked) // len(bases))[:, None] < ranks).astype(bases.dtype)
 
     def measure(rows: slice) -> Array:
         # By Pythagoras the residual follows from the coordinates, with no reconstruction.
-        coordinates = (X[rows] @ stacked.T).reshape(-1, classes, rank)
-        whole = np.vecdot(X[rows], X[rows])[:, None]
-        left = whole - np.vecdot(coordinates, coordinates)
+        squares = np.square(X[rows] @ stacked.T).reshape(-1, len(keeps))
+        whole = np.vecdot(X[rows], X[rows])[:, None, None]
+        left = whole - (squares @ keeps).reshape(len(whole), len(bases), -1)
         # What is left within rounding error is nothing, so that perfect fits tie.
         return np.sqrt(np.where(left > 32 * np.finfo(bases.dtype).eps * whole, left, 0))
 
-    return np.vstack(parallel_map(measure, blocks(len(X), 1024)))
+    return np.vstack(parallel_map(measure, blocks(len(X), 1024))).transpose(2, 0, 1)
+
+
+def rebuilding(x: Array, bases: Array, classes: Array, shift: float = 0) -> list[Exhibit]:
+    """What each span makes of one image, and what it leaves over."""
+    rebuilt = np.vecmat(bases @ (x + shift), bases) - shift
+    numbers = {"residual": distance(x, rebuilt)}
+    return [
+        Exhibit("The image rebuilt from each basis", rebuilt, classes),
+        Exhibit("What is left over, and its length", x - rebuilt, classes, numbers, "signed"),
+    ]
 
 
 class SvdClassifier(Classifier):
@@ -60,7 +79,13 @@ class SvdClassifier(Classifier):
         self.singular_values_, self.bases_ = map(np.array, zip(*fits, strict=True))
 
     def _scores(self, X: Array) -> Array:
-        return -residuals(X, self.bases_[:, : self.rank])
+        return -residuals(X, self.bases_, [self.rank])[0]
+
+    def _scores_at(self, X: Array, variants: list[Self]) -> Iterator[Array]:
+        return iter(-residuals(X, self.bases_, [variant.rank for variant in variants]))
+
+    def explain(self, x: Array) -> list[Exhibit]:
+        return rebuilding(x, self.bases_[:, : self.rank], self.classes_)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

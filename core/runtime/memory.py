@@ -8,10 +8,13 @@ from typing import Any
 
 import numpy as np
 
+# By identity: a holder of bytes, kept alive so that its identity is not reused, and how many.
+Footprint = dict[int, tuple[object, int]]
 
-def footprint(value: object) -> dict[int, int]:
-    """The bytes that a value keeps alive, by the identity of the array that holds them."""
-    arrays: dict[int, int] = {}
+
+def footprint(value: object) -> Footprint:
+    """The arrays that a value keeps alive, and the rest of it."""
+    arrays: Footprint = {}
 
     class Walker(pickle.Pickler):  # Pickling visits every part; arrays are noted, not copied.
         def persistent_id(self, part: object) -> int | None:
@@ -19,12 +22,12 @@ def footprint(value: object) -> dict[int, int]:
                 return None
             while isinstance(part.base, np.ndarray):
                 part = part.base
-            arrays[id(part)] = part.nbytes
+            arrays[id(part)] = part, part.nbytes
             return 0
 
     rest = io.BytesIO()
     Walker(rest).dump(value)
-    return {id(value): rest.tell()} | arrays
+    return {id(value): (value, rest.tell())} | arrays
 
 
 class MemoryStore:
@@ -36,7 +39,7 @@ class MemoryStore:
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
-        self._entries: OrderedDict[str, tuple[Any, dict[int, int]]] = OrderedDict()
+        self._entries: OrderedDict[str, tuple[Any, Footprint]] = OrderedDict()
         self._holders: dict[int, int] = {}
         self._lock = threading.Lock()
         self.size = 0
@@ -60,8 +63,8 @@ class MemoryStore:
                 _, (_, dropped) = self._entries.popitem(last=False)
                 self._count(dropped, -1)
 
-    def _count(self, parts: dict[int, int], change: int) -> None:
-        for part, size in parts.items():
+    def _count(self, parts: Footprint, change: int) -> None:
+        for part, (_, size) in parts.items():
             before = self._holders.pop(part, 0)
             if before + change:
                 self._holders[part] = before + change

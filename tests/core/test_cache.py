@@ -43,9 +43,11 @@ def test_a_new_process_finds_the_result_and_new_code_does_not(tmp_path):
     def ask(prelude=""):
         program = f"""
 from core import lab
+from core.datasets.selection import Selection
+from core.methods.catalog import METHODS
 from core.runtime import cache
 {prelude}
-task = lab.evaluation.task(lab.Selection("usps"), lab.METHODS["centroid"].choose())
+task = lab.evaluation.task(Selection("usps"), METHODS["centroid"].choose())
 print(task.peek() is not None, task.run().right.sum())"""
         environment = os.environ | {"DIGITLAB_CACHE": str(tmp_path)}
         return subprocess.check_output(

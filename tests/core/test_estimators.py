@@ -21,6 +21,9 @@ ESTIMATORS = [
     core.NmfClassifier(),
     core.NmfClassifier(rule="residual"),
     core.LogisticClassifier(),
+    core.MixtureClassifier(),
+    core.NetworkClassifier(epochs=1),
+    core.ForestClassifier(trees=4),
     core.PCA(),
     core.KMeans(k=3),
 ]

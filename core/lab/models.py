@@ -1,7 +1,4 @@
-"""The cached front door: everything that pages ask for, keyed by small values.
-
-Call a function to wait for its result, or take its `.task(...)` to hand to the job queue.
-"""
+"""Fitted classifiers and their answers."""
 
 import copy
 import time
@@ -10,45 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from . import progress
-from .arrays import Array
-from .datasets.builtin import load_dataset
-from .datasets.dataset import Dataset
-from .datasets.selection import Selection, select
-from .evaluation.clusters import Clustering
-from .evaluation.portraits import Portraits
-from .evaluation.projection import Projection
-from .evaluation.scores import Evaluation
-from .handwriting.normalise import InkStyle
-from .methods.base import Classifier
-from .methods.catalog import METHODS, MOST_NEIGHBORS, Choice
-from .methods.kmeans import KMeans
-from .methods.neighbors import WEIGHTS, NeighborsClassifier
-from .runtime.cache import Task, cached, cached_in_memory
-from .runtime.disk import store_by_recipe
-
-
-@cached_in_memory
-def dataset(selection: Selection) -> Dataset:
-    whole = Selection(selection.dataset)
-    data = load_dataset(whole.dataset) if selection == whole else select(dataset(whole), selection)
-    store_by_recipe(data.train.X, _training_images, selection)
-    return data
-
-
-def _training_images(selection: Selection) -> Array:
-    return dataset(selection).train.X
-
-
-@cached
-def portraits(selection: Selection, split: str) -> Portraits:
-    data = dataset(selection)
-    return Portraits.of(getattr(data, split), data.classes)
-
-
-@cached
-def ink_style(name: str) -> InkStyle:
-    return InkStyle.of(dataset(Selection(name)))
+from .. import progress
+from ..arrays import Array
+from ..datasets.selection import Selection
+from ..evaluation.scores import Evaluation
+from ..methods.base import Classifier
+from ..methods.catalog import METHODS, MOST_NEIGHBORS, Choice
+from ..methods.neighbors import WEIGHTS, NeighborsClassifier
+from ..runtime.cache import Task, cached
+from .data import dataset
 
 
 @dataclass(frozen=True)
@@ -152,47 +119,19 @@ def best_knn(curves: dict[str, dict[str, Array]]) -> Choice:
 
 
 @cached
-def projection(selection: Selection) -> Projection:
-    return Projection.of(dataset(selection).train.X)
+def accuracies(selection: Selection, choices: tuple[Choice, ...]) -> Array:
+    """The test accuracy of each of several choices that share one fit."""
+    test, fitted = dataset(selection).test, fit_task(selection, choices[0]).run().model
+    every = fitted.predictions_at(test.X, [choice.settings for choice in choices])
+    return np.array([np.mean(predicted == test.y) for predicted in every])
 
 
 @cached
-def clustering(selection: Selection, k: int, passes: int, init: str, seed: int) -> Clustering:
-    data = dataset(selection)
-    with progress.stage(0, 0.85):
-        fitted = KMeans(k, passes, init, seed).fit(data.train.X)
-    with progress.stage(0.85, 1):
-        return Clustering.of(fitted, data)
-
-
-ELBOW_KS = (2, 3, 5, 7, 10, 14, 20, 30, 50, 100)
-
-
-@cached
-def elbow(
-    selection: Selection, passes: int, init: str, seed: int
-) -> dict[int, tuple[float, float]]:
-    """By k, the final mean squared distance on training and on held-out images."""
-
-    def distances(k: int) -> tuple[float, float]:
-        run = clustering(selection, k, passes, init, seed)
-        return -float(run.train_likelihood[-1]), -float(run.held_out_likelihood[-1])
-
-    ks = [k for k in ELBOW_KS if k <= len(dataset(selection).train)]
-    return dict(zip(ks, progress.each(distances, ks), strict=True))
-
-
-def warm_up_tasks() -> list[Task[Any]]:
-    """What the pages show at their defaults, in the order that a visitor is likely to need it."""
-    default = Selection()
-    choices = [method.choose() for method in sorted(METHODS.values(), key=lambda m: not m.quick)]
-    return [
-        ink_style.task(default.dataset),
-        *(fit_task(default, choice) for choice in choices),
-        portraits.task(default, "train"),
-        projection.task(default),
-        *(evaluation.task(default, choice) for choice in choices),
-        clustering.task(default, 10, 20, "k-means++", 0),
-        knn_curves.task(default, "euclidean"),
-        knn_curves.task(default, "cosine"),
-    ]
+def three_accuracies(
+    selection: Selection, validation: Selection, choice: Choice
+) -> dict[str, float]:
+    """On the training images themselves, on held-out ones, and on the test images."""
+    held_out, tested = progress.each(lambda part: evaluation(part, choice), [validation, selection])
+    train = dataset(selection).train
+    trained = model(selection, choice).score(train.X, train.y)
+    return {"Training": trained, "Validation": held_out.accuracy, "Test": tested.accuracy}

@@ -1,0 +1,68 @@
+"""Data sets, and what can be seen in them without a classifier."""
+
+from .. import progress
+from ..arrays import Array
+from ..datasets.builtin import load_dataset
+from ..datasets.dataset import Dataset
+from ..datasets.selection import Selection, select
+from ..evaluation.clusters import Clustering
+from ..evaluation.portraits import Portraits
+from ..evaluation.projection import Projection
+from ..handwriting.normalise import InkStyle
+from ..methods.kmeans import KMeans
+from ..runtime.cache import cached, cached_in_memory
+from ..runtime.disk import store_by_recipe
+
+
+@cached_in_memory
+def dataset(selection: Selection) -> Dataset:
+    whole = Selection(selection.dataset)
+    data = load_dataset(whole.dataset) if selection == whole else select(dataset(whole), selection)
+    store_by_recipe(data.train.X, _training_images, selection)
+    return data
+
+
+def _training_images(selection: Selection) -> Array:
+    return dataset(selection).train.X
+
+
+@cached
+def portraits(selection: Selection, split: str) -> Portraits:
+    data = dataset(selection)
+    return Portraits.of(getattr(data, split), data.classes)
+
+
+@cached
+def ink_style(name: str) -> InkStyle:
+    return InkStyle.of(dataset(Selection(name)))
+
+
+@cached
+def projection(selection: Selection) -> Projection:
+    return Projection.of(dataset(selection).train.X)
+
+
+@cached
+def clustering(selection: Selection, k: int, passes: int, init: str, seed: int) -> Clustering:
+    data = dataset(selection)
+    with progress.stage(0, 0.85):
+        fitted = KMeans(k, passes, init, seed).fit(data.train.X)
+    with progress.stage(0.85, 1):
+        return Clustering.of(fitted, data)
+
+
+ELBOW_KS = (2, 3, 5, 7, 10, 14, 20, 30, 50, 100)
+
+
+@cached
+def elbow(
+    selection: Selection, passes: int, init: str, seed: int
+) -> dict[int, tuple[float, float]]:
+    """By k, the final mean squared distance on training and on held-out images."""
+
+    def distances(k: int) -> tuple[float, float]:
+        run = clustering(selection, k, passes, init, seed)
+        return -float(run.train_likelihood[-1]), -float(run.held_out_likelihood[-1])
+
+    ks = [k for k in ELBOW_KS if k <= len(dataset(selection).train)]
+    return dict(zip(ks, progress.each(distances, ks), strict=True))
