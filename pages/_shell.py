@@ -22,8 +22,12 @@ current = st.navigation(
             page("pca", "PCA", "scatter_plot"),
             page("knn", "kNN", "hub"),
             page("kmeans", "k-means", "bubble_chart"),
+            page("subspaces", "Subspaces", "layers"),
+            page("logistic", "Logistic", "balance"),
+            page("mixtures", "Mixtures", "cloud"),
         ],
-        "Evaluate": [page("compare", "Compare", "leaderboard")],
+        "Evaluate": [page("compare", "Compare", "leaderboard"), page("probe", "Probe", "biotech")],
+        "Learn": [page("lessons", "Lessons", "school")],
     },
     position="top",
 )

@@ -8,7 +8,7 @@ from streamlit_drawable_canvas import st_canvas
 from core import lab
 from core.handwriting.normalise import normalise
 from core.methods.catalog import METHODS
-from ui import answers, controls, digits, methods, setup, text, tiles, waiting
+from ui import answers, controls, digits, methods, setup, text, tiles, waiting, why
 
 view = setup.heading(
     "Draw a digit",
@@ -75,10 +75,7 @@ for method in METHODS.values():
         if drawn is None:
             st.markdown(f"**{method.title}**  \n:small[{method.idea}]")
             continue
-        model = fit.set_to(choice)
-        scores = model.class_scores([drawn.x])[0]
-        votes[answer := model.winners(scores)] += 1
-        answers.card(data, choice, answer, scores)
+        votes[answers.card(data, choice, fit.set_to(choice), drawn.x)] += 1
 
 if votes:
     (favourite, count), *rest = votes.most_common()
@@ -88,3 +85,20 @@ if votes:
     )
     with headline:
         answers.verdict(data, favourite, remark)
+
+if drawn is not None:
+    st.header("Why this answer", anchor=False)
+    if key := controls.optional_menu(
+        "Show the arithmetic of",
+        list(METHODS),
+        "why",
+        "Pick a method",
+        format_func=lambda key: METHODS[key].title,
+        width=260,
+    ):
+        why.show(
+            view,
+            methods.chosen(key),
+            drawn.x,
+            tiles.Tile(digits.picture(data, drawn.x), "Your digit"),
+        )

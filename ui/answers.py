@@ -5,6 +5,7 @@ import streamlit as st
 
 from core import Dataset
 from core.arrays import Array
+from core.methods.base import Classifier
 from core.methods.catalog import Choice
 
 from . import colours, methods
@@ -19,8 +20,10 @@ def verdict(data: Dataset, label: object, remark: str) -> None:
     )
 
 
-def card(data: Dataset, choice: Choice, answer: object, scores: Array) -> None:
-    """A taller bar is always a better match, also where the number under it is a distance."""
+def card(data: Dataset, choice: Choice, model: Classifier, x: Array) -> object:
+    """Show and return the answer. A taller bar is a better match, even above a distance."""
+    scores = model.class_scores([x])[0]
+    answer = model.winners(scores)
     method, colour = choice.method, colours.of_classes(data)
     heights = (scores - scores.min()) / (np.ptp(scores) or 1)
     values = -scores if method.least_wins else scores
@@ -38,3 +41,4 @@ def card(data: Dataset, choice: Choice, answer: object, scores: Array) -> None:
             <div class="bars">{bars}</div>
         </div>"""
     )
+    return answer

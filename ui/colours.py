@@ -15,6 +15,12 @@ def series(position: int) -> str:
     return palette[position % len(palette)]
 
 
+def of_method(position: int) -> tuple[str, str]:
+    """A line's colour and dash. Methods keep clear of the digits' palette."""
+    shades = (ACCENT, ERROR, NEUTRAL, "#c77fd6", "#d9a514")
+    return shades[position % len(shades)], ("solid", "dash", "dot")[position // len(shades) % 3]
+
+
 def of_classes(data: Dataset) -> dict[object, str]:
     """Each class keeps its colour on every page, whichever others are selected."""
     return {label: series(position) for position, label in enumerate(data.all_classes)}

@@ -9,7 +9,7 @@ from core import Dataset
 from core.arrays import Array
 from core.datasets.dataset import Split
 
-from . import colours, controls, tiles
+from . import colours, controls, text, tiles
 from .tiles import Tile
 
 FLAG = "⚑"
@@ -75,6 +75,12 @@ def test_mosaic(
                 f"{FLAG} A known label error: most of five raters rejected this label (Northcutt et"
                 " al., 2021). It is still scored as given."
             )
+
+
+def class_row(data: Dataset, key: str) -> int:
+    """The position of one class, chosen from a row of buttons."""
+    classes = data.classes.tolist()
+    return classes.index(controls.buttons("Digit", classes, key, wrap=True, format_func=text.plain))
 
 
 def number_input(split: Split, key: str, label: str) -> int | None:

@@ -91,3 +91,27 @@ def describe(choice: Choice) -> str:
         value if isinstance(value, str) and name != "ties" else f"{name} {_spelled(value)}"
         for name, value in values
     )
+
+
+def menu(key: str, default: str, label: str = "Method") -> Choice:
+    """One method, at its current settings."""
+    return chosen(controls.menu(label, list(METHODS), key, default, format_func=_title, width=220))
+
+
+def several(key: str, default: list[str]) -> list[str]:
+    """Any of the methods, in the catalog's order."""
+    picked = st.pills(
+        "Methods",
+        list(METHODS),
+        selection_mode="multi",
+        default=default,
+        format_func=_title,
+        key=key,
+        wrap=True,
+        **controls.IN_LINK,
+    )
+    return [method for method in METHODS if method in picked]
+
+
+def _title(key: str) -> str:
+    return METHODS[key].title

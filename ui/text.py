@@ -24,7 +24,7 @@ def seconds(value: float) -> str:
 def short(value: float) -> str:
     """A score in about three digits."""
     digits = 0 if abs(value) >= 100 or value == round(value) else 1 if abs(value) >= 10 else 2
-    return f"{value + 0:.{digits}f}".replace("-", "−")
+    return f"{value:z.{digits}f}".replace("-", "−")
 
 
 def listed(items: Iterable[object]) -> str:

@@ -17,7 +17,8 @@ from . import components
 class Tile:
     """One picture (h, w), or its frames (frames, h, w), from 0 for paper to 1 for ink.
 
-    A `signed` one runs from −1 (blue) to 1 (red). A tile with an `id` can be clicked.
+    A `signed` one runs from −1 (blue) to 1 (red). A tile with an `id` can be clicked. A
+    `backdrop` is ink that shows through faintly.
     """
 
     pixels: Array
@@ -29,6 +30,7 @@ class Tile:
     marked: bool = False
     wrong: bool = False
     alt: str = ""
+    backdrop: Array | None = None
 
 
 def signed(pixels: Array, caption: str = "", peak: float | None = None, **more: Any) -> Tile:
@@ -54,8 +56,17 @@ def _packed(rows: Rows) -> dict[str, Any]:
                 127 + 127 * tile.pixels.clip(-1, 1) if tile.signed else 255 * tile.pixels.clip(0, 1)
             )
             facts = {name: value for name, value in vars(tile).items() if name != "pixels"}
-            entries.append({**facts, "shape": tile.pixels.shape, "start": len(stream)})
+            entries.append(
+                {
+                    **facts,
+                    "shape": tile.pixels.shape,
+                    "start": len(stream),
+                    "backdrop": tile.backdrop is not None,
+                }
+            )
             stream += np.rint(levels).astype(np.uint8).tobytes()
+            if tile.backdrop is not None:
+                stream += (255 * tile.backdrop.clip(0, 1)).astype(np.uint8).tobytes()
         described.append({"title": title, "tiles": entries})
     return {"rows": described, "pixels": base64.b64encode(zlib.compress(stream, 1)).decode()}
 

@@ -2,6 +2,7 @@
 
 import time
 import uuid
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -13,6 +14,7 @@ from core.runtime.jobs import Job, Lane, queue
 
 from .text import plain
 
+Name = TypeVar("Name")
 Result = TypeVar("Result")
 
 GRACE = 0.4  # Seconds that a page waits, in all, before it shows progress instead.
@@ -89,3 +91,18 @@ def _progress(job: Job, label: str, widget: str) -> None:
             queue.cancel(job.task.key, me.name)
             me.halted[job.task.key] = "stopped."
             st.rerun()
+
+
+def series(
+    tasks: Mapping[Name, Task[Result]], label: Callable[[Name], str], quick: bool = False
+) -> dict[Name, Result]:
+    """The results so far of tasks that are worked through in turn, under one progress bar."""
+    ready = {name: value for name, task in tasks.items() if (value := task.peek()) is not None}
+    for name, task in tasks.items():
+        if name not in ready:
+            if (
+                value := result(task, f"{label(name)} ({len(ready) + 1} of {len(tasks)})", quick)
+            ) is None:
+                break
+            ready[name] = value
+    return {name: ready[name] for name in tasks if name in ready}

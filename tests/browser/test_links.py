@@ -18,9 +18,9 @@ def test_a_copied_link_restores_the_view_on_a_cold_server(visitor, new_visitor, 
     visitor.part("seed").locator("input").fill("7")
     visitor.press("cosine")
     visitor.slide("_knn-k", "ArrowRight")
-    visitor.press("All", within="among")
-    visitor.press("3", within="queries-page")
-    visitor.part("queries").locator("button.tile").nth(2).click()
+    visitor.press("All", within="query-among")
+    visitor.press("3", within="query-list-page")
+    visitor.part("query-list").locator("button.tile").nth(2).click()
     visitor.settle()
     assert settings(page)["set"] == ["knn.k-4_knn.metric-cosine"]
 
@@ -29,8 +29,8 @@ def test_a_copied_link_restores_the_view_on_a_cold_server(visitor, new_visitor, 
         other.open(page.url.replace(visitor.server.url, cold.url))
         expect(other.page.get_by_text("only 4, 5 and 9 · 200 training")).to_be_visible()
         assert settings(other.page) == settings(page)
-        assert other.tile_ids("queries") == visitor.tile_ids("queries")
-        assert other.pixels("voters") == visitor.pixels("voters")
+        assert other.tile_ids("query-list") == visitor.tile_ids("query-list")
+        assert other.pixels("why-view") == visitor.pixels("why-view")
 
 
 def test_settings_survive_a_page_switch(visitor):
@@ -40,7 +40,7 @@ def test_settings_survive_a_page_switch(visitor):
     before = settings(page)
     visitor.go_to("Evaluate", "Compare")
     assert settings(page) == {"data": ["usps"], "seed": ["3"], "set": ["svd.rank-9"]}
-    expect(visitor.part("leaderboard")).to_contain_text("rank 9")
+    expect(page.get_by_test_id("stDataFrame")).to_contain_text("rank 9")
     visitor.go_to("Methods", "k-means")
     assert settings(page) == before
     expect(visitor.part("player").locator(".tile")).to_have_count(7)

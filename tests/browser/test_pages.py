@@ -16,6 +16,11 @@ TITLES = {
     "/pca": "Principal components",
     "/knn": "Nearest neighbours",
     "/kmeans": "k-means",
+    "/subspaces": "Subspaces",
+    "/logistic": "Logistic regression",
+    "/mixtures": "Gaussian mixtures",
+    "/probe": "Probe",
+    "/lessons": "Lessons",
 }
 
 
@@ -24,7 +29,7 @@ def test_a_fresh_server_opens_any_page_on_a_result(new_visitor, tmp_path, addres
     with Server(tmp_path) as server:
         page = new_visitor(server).open(f"{address}?data=usps")
         expect(page.locator("h1")).to_have_text(TITLES[address])
-        expect(page.get_by_text("7,291 training")).to_be_visible()
+        expect(page.get_by_role("radio", name="usps")).to_be_checked()
         expect(page.locator(".tile canvas, .js-plotly-plot").first).to_be_visible()
 
 
@@ -121,10 +126,10 @@ def test_knn(visitor):
     visitor.slide("_knn-k", "Home")
     expect(page.get_by_text("94.37% right, with 113 errors")).to_be_visible()
     visitor.slide("_knn-k", "End")
-    number = visitor.tile_ids("queries")[3]
-    visitor.part("queries").locator("button.tile").nth(3).click()
-    expect(visitor.part("voters")).to_contain_text(f"#{number}")
-    expect(visitor.part("voters").locator(".tile")).to_have_count(26)
+    number = visitor.tile_ids("query-list")[3]
+    visitor.part("query-list").locator("button.tile").nth(3).click()
+    expect(visitor.part("why-view")).to_contain_text(f"#{number}")
+    expect(visitor.part("why-view-steps").locator(".tile")).to_have_count(25)
 
 
 def test_kmeans(visitor):

@@ -9,7 +9,16 @@ VIEWS = [
     "gallery?split=Test&digit=9&shuffle=3",
     *(
         f"compare?compare={tab}&again=SVD subspaces"
-        for tab in ("Leaderboard", "Confusions", "Per digit", "Head to head")
+        for tab in (
+            "Leaderboard",
+            "Confusions",
+            "Per digit",
+            "Head to head",
+            "Why",
+            "Probabilities",
+            "Ensemble",
+            "Post office",
+        )
     ),
     *(
         f"pca?pca={tab}"
@@ -23,6 +32,16 @@ VIEWS = [
         )
     ),
     "knn?",
+    *(
+        f"subspaces?subspaces={tab}"
+        for tab in ("Bases", "Rank", "Important parts", "Why&basis=NMF")
+    ),
+    *(f"logistic?logistic={tab}" for tab in ("Weights", "100 predictions", "Every penalty")),
+    "mixtures?",
+    *(
+        f"probe?probe={tab}"
+        for tab in ("Importance", "Importance&regions=columns&damage=blank", "Robustness")
+    ),
     *(f"kmeans?kmeans={tab}" for tab in ("Centroids", "Pass by pass", "Elbow")),
 ]
 MANGLED = (
@@ -44,6 +63,7 @@ MANGLED = (
 )
 def test_a_view_gives_a_result(visit, view, setup):
     app = visit(f"{view}&{setup}")
+    assert app.title[0].value != "Draw a digit"
     assert not app.warning
     assert app.main.get("plotly_chart") or app.main.get("bidi_component") or app.dataframe
 

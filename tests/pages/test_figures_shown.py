@@ -1,5 +1,9 @@
 """Pages show the numbers that the core computes."""
 
+import re
+
+import pytest
+
 from .conftest import words
 
 
@@ -25,3 +29,22 @@ def test_the_recommended_knn_can_be_applied(visit):
     promised = app.metric[1].value
     next(button for button in app.button if button.label == "Use this setting").click().run()
     assert f"{promised} right" in words(app)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "prefix", "figures"),
+    [
+        ("Centroids", "centroids", ["81.42%", "80.67%"]),
+        ("Components", "components", ["83", "87", "96.52%", "48.53%", "43.82%"]),
+        ("Neighbours", "neighbours", ["96.5%", "97.17%"]),
+        ("Bases", "bases", ["95.70%"]),
+        ("One-vs-all", "one-vs-all", ["2.534819", "96.46%"]),
+    ],
+)
+def test_a_lesson_computes_its_figures_and_answers(visit, lesson, prefix, figures):
+    revealed = "&".join(f"{prefix}-answer-{number}=true" for number in range(1, 5))
+    app = visit(f"lessons?lesson={lesson}&{revealed}")
+    assert set(figures) <= set(app.table[0].value["Computed here"])
+    assert len(app.expander) >= 3
+    assert all(re.search(r"\d", box.markdown[0].value) for box in app.expander)
+    assert ("flatters" in words(app)) == (lesson in ("Components", "One-vs-all"))

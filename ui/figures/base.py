@@ -13,6 +13,7 @@ from core.arrays import Array
 from .. import colours
 from ..text import tagless
 
+THEME_TEXT = "#000037"  # Streamlit swaps this value for the theme's text colour.
 CONFIG = {
     "displaylogo": False,
     "modeBarButtonsToRemove": ["zoomIn", "zoomOut", "autoScale"],
@@ -154,8 +155,8 @@ def heat(values: Array, texts: Array, scale: Any, low: float, high: float) -> go
         hoverinfo="skip",
         textfont={
             "size": 12,
-            "color": "#000037",
-        },  # Streamlit swaps this for the theme's text colour.
+            "color": THEME_TEXT,
+        },
     )
 
 
@@ -223,3 +224,25 @@ def pixel_values(data: Dataset, x: Array) -> go.Figure:
     )
     bare = {"showgrid": False, "zeroline": False, "constrain": "domain"}
     return figure([pixels], bare, bare | {"autorange": "reversed", "scaleanchor": "x"}, 470)
+
+
+def by_method(curves: Mapping[str, tuple[Any, Any]], x: Any, y: Any, *extra: Any) -> go.Figure:
+    """A line, given as x and y, for each method."""
+    lines = [
+        line(name, *points, *colours.of_method(at))
+        for at, (name, points) in enumerate(curves.items())
+    ]
+    return figure([*lines, *extra], x, y, 420, showlegend=True)
+
+
+def by_class(data: Dataset, curves: Mapping[Any, tuple[Any, Any]], x: Any, y: Any) -> go.Figure:
+    """A line, given as x and y, for each class."""
+    colour = colours.of_classes(data)
+    lines = [
+        line(label, *points, colour[label]).update(mode="lines") for label, points in curves.items()
+    ]
+    return figure(lines, x, y, 400)
+
+
+def log_axis(title: str, **more: Any) -> dict[str, Any]:
+    return {"title": title, "type": "log", "dtick": 1, "exponentformat": "none", **more}

@@ -23,8 +23,13 @@ function paint({ canvas, tile }, pixels, frame, ink) {
   const image = new ImageData(canvas.width, canvas.height);
   for (let i = 0; i < area; i++) {
     const level = pixels[start + i];
-    image.data.set(tile.signed ? (level > 127 ? POSITIVE : NEGATIVE) : ink, 4 * i);
-    image.data[4 * i + 3] = tile.signed ? 2 * Math.abs(level - 127) : level;
+    const colour = tile.signed ? (level > 127 ? POSITIVE : NEGATIVE) : ink;
+    const cover = tile.signed ? 2 * Math.abs(level - 127) : level;
+    const behind = tile.backdrop ? 0.6 * pixels[start + area + i] * (1 - cover / 400) : 0;
+    for (let c = 0; c < 3; c++) {
+      image.data[4 * i + c] = (colour[c] * cover + ink[c] * behind) / (cover + behind);
+    }
+    image.data[4 * i + 3] = cover + behind * (1 - cover / 255);
   }
   canvas.getContext("2d").putImageData(image, 0, 0);
 }
