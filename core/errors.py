@@ -1,7 +1,7 @@
 """The one error that Digit Lab raises on purpose, and the checks that raise it."""
 
 from collections.abc import Collection
-from numbers import Integral
+from numbers import Integral, Real
 
 
 class InputError(ValueError):
@@ -17,6 +17,11 @@ def require_choice(name: str, value: object, choices: Collection[str]) -> None:
 def require_count(name: str, value: object, least: int = 1) -> None:
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise InputError(f"{name} is {value!r}. Give a whole number of at least {least}.")
+
+
+def require_positive(name: str, value: object) -> None:
+    if not isinstance(value, Real) or not 0 < float(value) < float("inf"):
+        raise InputError(f"{name} is {value!r}. Give a number above 0.")
 
 
 def require_enough_images(name: str, wanted: int, available: int) -> None:

@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..arrays import FLOAT_TYPES, Array
+from ..threads import single_threaded_blas
 from .exhibit import Exhibit
 
 
@@ -53,7 +54,8 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         images, names = validate_data(self, X, y, dtype=FLOAT_TYPES, order="C")
         check_classification_targets(names)
         self.classes_, labels = np.unique(names, return_inverse=True)
-        self._fit(images, labels)
+        with single_threaded_blas():  # Rounding then does not depend on the number of cores.
+            self._fit(images, labels)
         return self
 
     def class_scores(self, X: ArrayLike) -> Array:

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from . import centroid, forest, histogram, logistic, mixture, neighbors, network, nmf, svd
+from ..datasets.dataset import Dataset
+from . import centroid, forest, histogram, logistic, mixture, neighbors, network, nmf, strokes, svd
 from .base import Classifier
 
 
@@ -80,8 +81,17 @@ class Choice:
         name = self.method.score_name
         return name if isinstance(name, str) else name(self.settings)
 
-    def build(self) -> Classifier:
-        return self.method.estimator(**self.settings)
+    def arguments(self, data: Dataset) -> dict[str, Any]:
+        """The settings, and whatever else the estimator asks to know about the data."""
+        facts = {"image_shape": data.image_shape} | (
+            {"features": "given"} if data.originals else {}
+        )
+        return self.settings | {
+            name: fact for name, fact in facts.items() if name in self.method.defaults
+        }
+
+    def build(self, data: Dataset) -> Classifier:
+        return self.method.estimator(**self.arguments(data))
 
     def changed(self, **settings: Any) -> "Choice":
         return Choice(self.key, tuple((self.settings | settings).items()))
@@ -195,6 +205,28 @@ _ENTRIES = (
         logistic.LogisticClassifier,
         (Parameter("penalty", "Penalty", PENALTIES, "Larger values force smaller weights."),),
         score_name="log-odds",
+    ),
+    Method(
+        "strokes",
+        "Stroke directions",
+        "Images are compared by where their strokes run which way, and the hard cases vote.",
+        r"\hat y = \arg\max_c \sum_i a_{ic}\, e^{-\gamma \lVert \phi(x) - \phi(x_i) \rVert^2} - 1",
+        strokes.StrokeClassifier,
+        (
+            Parameter(
+                "sharpness",
+                "Sharpness",
+                (0.1, 0.2, 0.35, 0.5, 0.7, 1.0, 1.5, 2.0),
+                "γ: how fast similarity falls with distance.",
+            ),
+            Parameter(
+                "penalty",
+                "Penalty",
+                (0.002, 0.01, 0.05, 0.2, 1.0),
+                "Larger values smooth the boundary.",
+            ),
+        ),
+        score_name="score",
     ),
     Method(
         "mixture",

@@ -8,7 +8,7 @@ from ..arrays import Array
 
 @dataclass(frozen=True, eq=False)
 class Exhibit:
-    """A row of pictures (m, d), with the class of each and the numbers that belong under it.
+    """A row of pictures, (m, d) or (m, h, w), with the class of each and the numbers under it.
 
     An "image" is on the data's own scale, a "part" is non-negative on any scale, and a "signed"
     picture is zero where nothing happens.

@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from .. import progress
 from ..arrays import Array, blocks
 from ..errors import InputError
-from ..threads import parallel_map, single_threaded_blas
+from ..threads import parallel_map
 from .base import Classifier
 from .exhibit import Exhibit
 
@@ -19,6 +19,7 @@ ROUNDS = 40
 STEPS_A_ROUND = 20
 TOLERANCE = 1e-7  # On the cost that is still to be gained, as Newton's method estimates it.
 CURVATURE_SAMPLE = 4000
+MOST_WHITENER_VALUES = 40_000_000
 
 
 def cost_and_gradient(
@@ -46,9 +47,8 @@ def cost_and_gradient(
     return cost / len(X), gradient / len(X)
 
 
-def _whitener(theta: Array, X: Array, z: Array, penalty: float) -> Array:
-    """A matrix W with Wᵀ W near the inverse of one problem's Hessian, given its scores z."""
-    curvature = (special.expit(z) * special.expit(-z)).clip(min=1e-12)
+def _whitener(X: Array, curvature: Array, penalty: float) -> Array:
+    """A matrix W with Wᵀ W near the inverse of a Hessian, given each image's h (1 − h)."""
     # Images far from the boundary barely bend the cost, so a weighted sample stands for them.
     # The sample affects only how soon the optimum is reached, not where it is.
     chance = np.minimum(1, CURVATURE_SAMPLE * curvature / curvature.sum())
@@ -100,15 +100,14 @@ class LogisticClassifier(Classifier):
         if self.warm_start and hasattr(self, "coef_"):
             theta = np.c_[self.intercept_, self.coef_]
         history = [cost_and_gradient(theta, X, targets, self.penalty)[0]]
-        with single_threaded_blas():
-            for done in range(ROUNDS):
-                with progress.stage(1 - 0.7**done, 1 - 0.7 ** (done + 1)):
-                    theta, converged = self._round(theta, X, targets, history)
-                if converged:
-                    break
-            else:
-                message = "Logistic regression has not converged. Raise the penalty."
-                warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        for done in range(ROUNDS):
+            with progress.stage(1 - 0.7**done, 1 - 0.7 ** (done + 1)):
+                theta, converged = self._round(theta, X, targets, history)
+            if converged:
+                break
+        else:
+            message = "Logistic regression has not converged. Raise the penalty."
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
         self.intercept_: Array = theta[:, 0]
         self.coef_: Array = theta[:, 1:]
         self.cost_history_, self.n_iter_ = np.array(history), len(history) - 1
@@ -121,13 +120,14 @@ class LogisticClassifier(Classifier):
         Neighbouring pixels are so correlated that plain coordinates take thousands of steps.
         """
         scores = (start[:, 1:].astype(X.dtype) @ X.T) + start[:, :1]
+        curvatures = (special.expit(scores) * special.expit(-scores)).clip(min=1e-12)
+        # At the origin all the problems curve alike. Very many or very large ones must share too.
+        if not start.any() or start.size * start.shape[1] > MOST_WHITENER_VALUES:
+            curvatures = curvatures.mean(axis=0, keepdims=True)
         with progress.stage(0, 0.5):
-            if start.any():
-                W = np.array(
-                    parallel_map(lambda z: _whitener(start, X, z, self.penalty), list(scores))
-                )
-            else:  # At the origin all the problems curve alike.
-                W = _whitener(start, X, scores[0], self.penalty)[None]
+            W = np.array(
+                parallel_map(lambda one: _whitener(X, one, self.penalty), list(curvatures))
+            )
         costs = history[-1]
 
         def to_theta(step: Array) -> Array:
