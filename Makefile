@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint lock
+.PHONY: run test lint lock reader
 
 run: .venv/run-installed
 	$(BIN)/streamlit run app.py $(ARGS)
@@ -13,6 +13,11 @@ lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Trains the handwriting reader again, after a change to its forms or features.
+reader: .venv/run-installed
+	$(BIN)/python -m core.handwriting.training
+	cd data && shasum -a 256 *.npz > SHA256SUMS
 
 # Pins what pyproject.toml asks for. Needs uv; add ARGS=--upgrade for newer releases.
 lock:
