@@ -49,7 +49,8 @@ class Dataset:
     """Training and test images.
 
     `ink_range` holds the values of blank paper and of full ink. `all_classes` lists the labels
-    of the whole set in order, also when only some of them are selected.
+    of the whole set in order, also when only some of them are selected. `unlabelled` holds any
+    rows that came without a label. Where X holds features, `originals` has the images to show.
     """
 
     name: str
@@ -59,11 +60,20 @@ class Dataset:
     ink_range: tuple[float, float]
     all_classes: Array
     mislabelled_test_ids: frozenset[int] = frozenset()
+    unlabelled: Array | None = None
+    originals: "Dataset | None" = None
 
     @cached_property
     def classes(self) -> Array:
         """The labels that occur in training, in order."""
         return np.unique(self.train.y)
+
+    @property
+    def has_digits(self) -> bool:
+        """Whether the classes are all named 0 to 9."""
+        return self.all_classes.dtype.kind == "i" and set(self.all_classes.tolist()) <= set(
+            range(10)
+        )
 
     def ink(self, X: Array) -> Array:
         """Pixel values as shares of full ink: 0 is paper and 1 is ink."""

@@ -7,7 +7,7 @@ from PIL import Image
 
 import core
 from core.datasets.builtin import DATA_FOLDER
-from core.datasets.selection import Selection, select
+from core.datasets.selection import select, validating
 
 
 def test_the_files_match_their_checksums():
@@ -62,7 +62,7 @@ def test_an_unknown_name_lists_the_known_ones():
 
 
 def test_a_selection_is_seeded_stratified_and_keeps_image_numbers(usps):
-    first, again, other = (select(usps, Selection("usps", (0, 8), 100, seed)) for seed in (1, 1, 2))
+    first, again, other = (select(usps, (0, 8), 100, seed) for seed in (1, 1, 2))
     assert np.array_equal(first.train.ids, again.train.ids)
     assert not np.array_equal(first.train.ids, other.train.ids)
     assert np.bincount(first.train.y)[[0, 8]].tolist() == [69, 31]  # Of 1,194 and 542.
@@ -71,14 +71,14 @@ def test_a_selection_is_seeded_stratified_and_keeps_image_numbers(usps):
 
 
 def test_validation_images_are_held_out_training_images(usps):
-    selection = Selection("usps", size=600)
-    plain, held = select(usps, selection), select(usps, selection.for_validation())
+    plain = select(usps, size=600)
+    held = validating(plain, seed=0)
     assert (len(held.train), len(held.test)) == (500, 100)
     assert sorted([*held.train.ids, *held.test.ids]) == plain.train.ids.tolist()
     assert np.array_equal(usps.train.X[held.test.ids], held.test.X)
 
 
-@pytest.mark.parametrize("selection", [Selection(digits=(4,)), Selection(size=5)])
+@pytest.mark.parametrize("selection", [{"digits": (4,)}, {"size": 5}])
 def test_too_little_is_refused(usps, selection):
     with pytest.raises(core.InputError, match="digits"):
-        select(usps, selection)
+        select(usps, **selection)

@@ -1,0 +1,1 @@
+"""One reader a format. Each turns bytes into named arrays and tables, and infers nothing."""

@@ -1,0 +1,1 @@
+"""What files leave unsaid: which numbers are labels, what shape the images have, which way up."""
