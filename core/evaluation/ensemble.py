@@ -42,15 +42,19 @@ class Ensemble:
             np.full(classes, 0.5),
         )
         if rule == "ROC weights":
-            areas = [
-                metrics.roc_auc_score(truth, member.scores, average=None) for member in held_out
-            ]
+            judged = truth.any(axis=0) & ~truth.all(axis=0)  # A rare class may have no such images.
+            areas = np.full(weights.shape, 0.5)
+            for area, member in zip(areas, held_out, strict=True):
+                area[judged] = [
+                    metrics.roc_auc_score(truth[:, c], member.scores[:, c])
+                    for c in np.flatnonzero(judged)
+                ]
             # A member counts for a class in inverse proportion to the area above its ROC curve.
             weights = shares(1 / (1 - np.transpose(areas) + 1 / count)).T
             mixed = _mix(weights, held_out)
-            thresholds = np.array(
-                [_fewest_errors_threshold(*pair) for pair in zip(truth.T, mixed.T, strict=True)]
-            )
+            thresholds[judged] = [
+                _fewest_errors_threshold(truth[:, c], mixed[:, c]) for c in np.flatnonzero(judged)
+            ]
         return cls(rule, weights, thresholds)
 
     def evaluate(self, members: list[Evaluation]) -> Evaluation:

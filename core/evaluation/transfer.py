@@ -5,11 +5,10 @@ from PIL import Image
 
 from .. import progress
 from ..arrays import Array
-from ..datasets.dataset import Dataset
 from ..handwriting.normalise import InkStyle, reframe
 
 
-def convert(source: Dataset, X: Array, style: InkStyle, matched: bool) -> Array:
+def convert(pictures: Array, style: InkStyle, matched: bool) -> Array:
     """Rows in the style's size and value range; if `matched`, also its box, centring and slant."""
 
     def remake(ink: Array) -> Array:
@@ -19,5 +18,5 @@ def convert(source: Dataset, X: Array, style: InkStyle, matched: bool) -> Array:
             Image.fromarray(ink).resize(style.image_shape[::-1], Image.Resampling.BILINEAR)
         )
 
-    remade = progress.each(remake, source.ink(X).reshape(-1, *source.image_shape))
-    return style.to_values(np.reshape(remade, (len(X), -1)))
+    remade = progress.each(remake, pictures)
+    return style.to_values(np.reshape(remade, (len(pictures), -1)))

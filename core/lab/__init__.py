@@ -4,7 +4,7 @@ Call a function to wait for its result, or take its `.task(...)` to hand to the 
 """
 
 from .beliefs import calibrated, calibration, class_curves, combined, ensemble
-from .data import clustering, dataset, elbow, ink_style, portraits, projection
+from .data import clustering, dataset, elbow, ink_style, portraits, prepare, projection
 from .models import (
     accuracies,
     best_knn,
@@ -16,5 +16,22 @@ from .models import (
     test_neighbours,
     three_accuracies,
 )
-from .probes import converted, importance, nmf_importance, robustness, transfer
+from .probes import (
+    converted,
+    from_glyphs,
+    from_other,
+    importance,
+    nmf_importance,
+    robustness,
+    transfer,
+)
+from .searches import (
+    best_point,
+    cross_validation,
+    learning_curve,
+    make_run,
+    scores_so_far,
+    search_scores,
+    search_task,
+)
 from .warm_up import warm_up_tasks

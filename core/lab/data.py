@@ -1,10 +1,13 @@
 """Data sets, and what can be seen in them without a classifier."""
 
+from dataclasses import replace
+
 from .. import progress
 from ..arrays import Array
 from ..datasets.builtin import load_dataset
 from ..datasets.dataset import Dataset
-from ..datasets.selection import Selection, select
+from ..datasets.preprocessing import preprocess, preprocess_rows
+from ..datasets.selection import Selection, select, validating
 from ..evaluation.clusters import Clustering
 from ..evaluation.portraits import Portraits
 from ..evaluation.projection import Projection
@@ -12,14 +15,31 @@ from ..handwriting.normalise import InkStyle
 from ..methods.kmeans import KMeans
 from ..runtime.cache import cached, cached_in_memory
 from ..runtime.disk import store_by_recipe
+from ..workspace.store import is_private, stored_dataset
 
 
 @cached_in_memory
 def dataset(selection: Selection) -> Dataset:
-    whole = Selection(selection.dataset)
-    data = load_dataset(whole.dataset) if selection == whole else select(dataset(whole), selection)
+    """Each step is cached, so that a new selection repeats as few of them as it can."""
+    name = selection.dataset
+    whole = Selection(name, preprocessing=selection.preprocessing)
+    if selection.validating:
+        data = validating(
+            dataset(replace(selection, validating=False).without_idle_seed()), selection.seed
+        )
+    elif selection != whole:
+        data = select(dataset(whole), selection.digits, selection.size, selection.seed)
+    elif selection != whole.raw():
+        data = preprocess(dataset(whole.raw()), whole.preprocessing)
+    else:
+        data = stored_dataset(name) if is_private(name) else load_dataset(name)
     store_by_recipe(data.train.X, _training_images, selection)
     return data
+
+
+def prepare(selection: Selection, X: Array) -> Array:
+    """Rows on the raw data set's scale, as the selection's models expect them."""
+    return preprocess_rows(dataset(Selection(selection.dataset)), X, selection.preprocessing)
 
 
 def _training_images(selection: Selection) -> Array:

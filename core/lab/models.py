@@ -30,9 +30,9 @@ class Fit:
 
 @cached
 def _fit(selection: Selection, choice: Choice) -> Fit:
-    train = dataset(selection).train
+    data = dataset(selection)
     started = time.perf_counter()
-    model = choice.build().fit(train.X, train.y)
+    model = choice.build(data).fit(data.train.X, data.train.y)
     return Fit(model, time.perf_counter() - started)
 
 

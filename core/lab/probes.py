@@ -4,26 +4,29 @@ import numpy as np
 
 from .. import progress
 from ..arrays import Array
+from ..datasets.dataset import Dataset
 from ..datasets.selection import Selection
 from ..evaluation.distortions import DISTORTIONS
 from ..evaluation.importance import Importance, Predict, part_importance, regions
 from ..evaluation.transfer import convert
 from ..methods.catalog import Choice
 from ..runtime.cache import cached
-from .data import dataset, ink_style
+from .data import dataset, ink_style, prepare
 from .models import evaluation, model
 
 
 def _predictor(selection: Selection, choice: Choice) -> Predict:
+    """Answers for raw images, so that damage comes before any preprocessing."""
     with progress.stage(0, 0.05 if choice.method.quick else 0.4):
-        return model(selection, choice).predict
+        fitted = model(selection, choice)
+    return lambda X: fitted.predict(prepare(selection, X))
 
 
 @cached
 def importance(
     selection: Selection, choice: Choice, shape: str, grid: int, damage: str, seed: int
 ) -> Importance:
-    data = dataset(selection)
+    data = dataset(selection.raw())
     return Importance.of(
         _predictor(selection, choice), data, regions(data.image_shape, shape, grid), damage, seed
     )
@@ -42,7 +45,11 @@ def nmf_importance(selection: Selection, choice: Choice, position: int, seed: in
 @cached
 def robustness(selection: Selection, choice: Choice, distortion: str, seed: int) -> Array:
     """The test accuracy at each of the distortion's levels."""
-    data, predict, kind = dataset(selection), _predictor(selection, choice), DISTORTIONS[distortion]
+    data, predict, kind = (
+        dataset(selection.raw()),
+        _predictor(selection, choice),
+        DISTORTIONS[distortion],
+    )
 
     def accuracy(level: float) -> float:
         return float(np.mean(predict(kind.apply(data, data.test.X, level, seed)) == data.test.y))
@@ -54,15 +61,39 @@ def robustness(selection: Selection, choice: Choice, distortion: str, seed: int)
 def converted(source: Selection, target: str, matched: bool) -> Array:
     """The source's test images, remade for a model of the target data set."""
     data = dataset(source)
-    return convert(data, data.test.X, ink_style(target), matched)
+    return convert(data.ink(data.test.X).reshape(-1, *data.image_shape), ink_style(target), matched)
 
 
 @cached
 def transfer(trained_on: Selection, tested_on: Selection, choice: Choice) -> dict[bool, float]:
     """The accuracy on the other set's test images, by whether their geometry is matched."""
-    predict, truth = _predictor(trained_on, choice), dataset(tested_on).test.y
+    predict, truth = _predictor(trained_on, choice), dataset(tested_on.raw()).test.y
 
     def accuracy(matched: bool) -> float:
-        return float(np.mean(predict(converted(tested_on, trained_on.dataset, matched)) == truth))
+        return float(
+            np.mean(predict(converted(tested_on.raw(), trained_on.dataset, matched)) == truth)
+        )
 
     return dict(zip([False, True], progress.each(accuracy, [False, True]), strict=True))
+
+
+def from_other(selection: Selection, source: Dataset, X: Array) -> Array:
+    """Another data set's rows, ready for this selection's models. Only another size is remade."""
+    home = dataset(Selection(selection.dataset))
+    if source.image_shape == home.image_shape:
+        return prepare(selection, home.from_ink(source.ink(X)))
+    return prepare(
+        selection,
+        convert(
+            source.ink(X).reshape(-1, *source.image_shape),
+            ink_style(selection.dataset),
+            matched=True,
+        ),
+    )
+
+
+def from_glyphs(selection: Selection, glyphs: Array) -> Array:
+    """MNIST-style rows, ready for this selection's models."""
+    return prepare(
+        selection, convert(glyphs.reshape(-1, 28, 28), ink_style(selection.dataset), matched=True)
+    )

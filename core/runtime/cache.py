@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import inspect
+import re
 import sys
 import threading
 import weakref
@@ -26,6 +27,8 @@ Result = TypeVar("Result")
 memory = MemoryStore(settings.memory_limit())
 disk = DiskStore(settings.cache_folder(), settings.disk_limit())
 
+PRIVATE_NAME = re.compile(r"own[0-9a-f]{20}")
+
 _locks: weakref.WeakValueDictionary[str, threading.Semaphore] = weakref.WeakValueDictionary()
 _locks_guard = threading.Lock()
 
@@ -47,13 +50,20 @@ def code_version() -> str:
     return digest.hexdigest()
 
 
+def forget(private_name: str) -> None:
+    """Drop every result that was made from this data set."""
+    memory.forget(private_name)
+    disk.forget(private_name)
+
+
 @dataclass(frozen=True)
 class Task(Generic[Result]):
-    """One call of a cached function, not yet made."""
+    """One call of a cached function, not yet made. One that is not `kept` runs every time."""
 
     key: str
     compute: Callable[[], Result]
-    on_disk: bool
+    on_disk: bool = False
+    kept: bool = True
 
     def peek(self) -> Result | None:
         """The result if it is cached. Never computes it."""
@@ -64,6 +74,8 @@ class Task(Generic[Result]):
 
     def run(self) -> Result:
         """The result. Whoever asks while it is being computed waits for that computation."""
+        if not self.kept:
+            return self.compute()
         if (value := memory.get(self.key)) is not None:
             return value
         with _locks_guard:
@@ -100,7 +112,13 @@ class Cached(Generic[Arguments, Result]):
             raise TypeError("An array cannot key the cache: its repr leaves most of it out.")
         call: Any = self._function
         text = repr((code_version(), call.__module__, call.__qualname__, bound.args))
-        key = f"{call.__name__.strip('_')}-{hashlib.sha256(text.encode()).hexdigest()[:32]}"
+        # A visitor's own data set is named in the key, so that all made from it can be forgotten.
+        parts = (
+            call.__name__.strip("_"),
+            *PRIVATE_NAME.findall(text)[:1],
+            hashlib.sha256(text.encode()).hexdigest()[:32],
+        )
+        key = "-".join(parts)
         return Task(key, functools.partial(call, *args, **kwargs), self._on_disk)
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:

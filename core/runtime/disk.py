@@ -71,6 +71,10 @@ class DiskStore:
         except OSError as error:
             _log.warning("A result stays in memory only: %s", error)
 
+    def forget(self, part_of_key: str) -> None:
+        for path in self.folder.glob(f"*{part_of_key}*.cached"):
+            path.unlink(missing_ok=True)
+
     def _make_room(self, needed: int) -> None:
         files = []
         for path in self.folder.glob("*.cached"):

@@ -25,10 +25,11 @@ class Lane(IntEnum):
 
     QUICK = 0
     SLOW = 1
-    SPARE = 2  # The warm-up. It starts a job only while the other lanes are empty.
+    SEARCH = 2
+    SPARE = 3  # The warm-up. It starts a job only while the other lanes are empty.
 
 
-THREADS = {Lane.QUICK: 2, Lane.SLOW: 2, Lane.SPARE: 1}
+THREADS = {Lane.QUICK: 2, Lane.SLOW: 2, Lane.SEARCH: 2, Lane.SPARE: 1}
 
 
 class Cancelled(Exception):
@@ -77,16 +78,29 @@ class JobQueue:
             self._dispatch()
             return job
 
-    def renew(self, job: Job, viewer: str) -> None:
+    def renew(self, job: Job, viewer: str, patience: float = PATIENCE) -> None:
         """The viewer still waits for this job."""
         with self._lock:
-            job.wanted_until[viewer] = max(
-                job.wanted_until.get(viewer, 0), time.monotonic() + PATIENCE
-            )
+            if not job.cancelled:
+                job.wanted_until[viewer] = time.monotonic() + patience
 
     def warm_up(self, tasks: Collection[Task[Any]]) -> None:
         for task in tasks:
             self.submit(task, "warm-up", Lane.SPARE, patience=math.inf)
+
+    def find(self, key: str) -> Job | None:
+        return self._jobs.get(key)
+
+    def cancel_all(self, part_of_key: str = "") -> None:
+        """Stop these jobs whoever waits for them, and wait until the running ones have noticed."""
+        with self._lock:
+            jobs = [job for key, job in self._jobs.items() if part_of_key in key]
+            for job in jobs:
+                job.wanted_until.clear()
+                job.cancelled = True
+            self._drop_unwanted()
+        for job in jobs:
+            job.finished.wait(timeout=10)
 
     def keep_only(self, viewer: str, keys: Collection[str]) -> None:
         """The viewer has moved on from all its other jobs."""
@@ -104,17 +118,6 @@ class JobQueue:
                 job.wanted_until.pop("warm-up", None)
                 job.cancelled = not job.wanted
                 self._dispatch()
-
-    def close(self) -> None:
-        """Stop everything, and wait until the running jobs have noticed."""
-        with self._lock:
-            jobs = list(self._jobs.values())
-            for job in jobs:
-                job.wanted_until.clear()
-                job.cancelled = True
-            self._drop_unwanted()
-        for job in jobs:
-            job.finished.wait(timeout=5)
 
     def _require_room(self, viewer: str) -> None:
         if sum(job.owner == viewer for job in self._jobs.values()) >= JOBS_A_VIEWER:

@@ -63,6 +63,11 @@ class MemoryStore:
                 _, (_, dropped) = self._entries.popitem(last=False)
                 self._count(dropped, -1)
 
+    def forget(self, part_of_key: str) -> None:
+        with self._lock:
+            for key in [key for key in self._entries if part_of_key in key]:
+                self._count(self._entries.pop(key)[1], -1)
+
     def _count(self, parts: Footprint, change: int) -> None:
         for part, (_, size) in parts.items():
             before = self._holders.pop(part, 0)

@@ -16,3 +16,15 @@ def memory_limit() -> int:
 
 def disk_limit() -> int:
     return int(os.environ.get("DIGITLAB_DISK_MB", "2000")) * 10**6
+
+
+def home_folder() -> Path:
+    return Path(os.environ.get("DIGITLAB_HOME") or platformdirs.user_data_dir("digitlab"))
+
+
+def visitor_quota() -> int:
+    return int(os.environ.get("DIGITLAB_QUOTA_MB", "150")) * 10**6
+
+
+def total_quota() -> int:
+    return int(os.environ.get("DIGITLAB_STORAGE_MB", "5000")) * 10**6

@@ -24,6 +24,8 @@ ESTIMATORS = [
     core.MixtureClassifier(),
     core.NetworkClassifier(epochs=1),
     core.ForestClassifier(trees=4),
+    # The checks feed it a few columns that are no image, so it takes them as features.
+    core.StrokeClassifier(features="given"),
     core.PCA(),
     core.KMeans(k=3),
 ]
@@ -80,7 +82,7 @@ def test_a_shared_fit_answers_as_a_fit_of_its_own(method):
         assert method.defaults[parameter.name] in parameter.options
         for value in (parameter.options[0], parameter.options[-1]):
             choice = method.choose(**{parameter.name: value})
-            own = choice.build().fit(data.train.X, data.train.y)
+            own = choice.build(data).fit(data.train.X, data.train.y)
             assert np.array_equal(
                 lab.evaluation(selection, choice).predicted, own.predict(data.test.X)
             )
@@ -90,6 +92,6 @@ def test_a_shared_fit_answers_as_a_fit_of_its_own(method):
 def test_names_for_classes_and_blank_images(method, usps):
     X, names = usps.ink(usps.train.X[:80]), np.array(list("abcdefghij"))[usps.train.y[:80]]
     X[names == "b"] = 0
-    model = method.choose().build().fit(X, names)
+    model = method.choose().build(usps).fit(X, names)
     assert np.isfinite(model.class_scores(X)).all()
     assert (model.predict(X) == names).mean() > 0.5

@@ -14,6 +14,7 @@ CASES = [
     ("nmf", {"rank": 7, "rule": "residual"}),
     ("nmf", {"rank": 7, "rule": "neighbors"}),
     ("logistic", {}),
+    ("strokes", {}),
     ("mixture", {}),
     ("network", {"units": 32, "epochs": 1}),
     ("forest", {"trees": 5}),

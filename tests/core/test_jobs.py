@@ -34,7 +34,7 @@ def done(event):
 def queue():
     queue = JobQueue()
     yield queue
-    queue.close()
+    queue.cancel_all()
 
 
 def test_viewers_share_a_job_and_see_its_progress(queue):

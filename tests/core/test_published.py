@@ -5,7 +5,9 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 import core
+from core import lab
 from core.datasets.selection import Selection, select
+from core.methods.catalog import METHODS
 from core.methods.logistic import cost_and_gradient
 
 BY_DISTANCE = """
@@ -30,7 +32,7 @@ def right(model, data):
 
 @pytest.fixture(scope="module")
 def twos_and_nines(mnist):
-    return select(mnist, Selection(digits=(2, 9)))
+    return select(mnist, digits=(2, 9))
 
 
 def test_magnitude_distance_and_angle():
@@ -149,3 +151,8 @@ def test_logistic_regression(mnist_5k, mnist):
     assert model.score(mnist_5k.train.X, mnist_5k.train.y) == pytest.approx(0.9646)
     assert round(model.score(mnist_5k.test.X, mnist_5k.test.y), 3) == 0.895
     assert right(fitted(core.LogisticClassifier(0.1), mnist), mnist) == pytest.approx(9190, abs=6)
+
+
+@pytest.mark.parametrize(("name", "most"), [("mnist", 0.004), ("usps", 0.02)])
+def test_the_stroke_classifier_meets_its_error_targets(name, most):
+    assert 1 - lab.evaluation(Selection(name), METHODS["strokes"].choose()).accuracy <= most + 1e-9

@@ -1,0 +1,1 @@
+"""What a visitor keeps between visits: data sets, taught digits and runs."""
