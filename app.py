@@ -6,10 +6,12 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from core import lab
 from core.runtime.jobs import queue
 from core.threads import single_threaded_blas
+from ui.visitor import CookieMiddleware
 
 
 @asynccontextmanager
@@ -18,8 +20,12 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     with single_threaded_blas():
         queue.warm_up(lab.warm_up_tasks())
         yield
-        await asyncio.to_thread(queue.close)
+        await asyncio.to_thread(queue.cancel_all)
 
 
 # Navigation lives in the shell: here, a fresh server's first request for /pca would skip it.
-app = st.App(Path(__file__).parent / "pages" / "_shell.py", lifespan=lifespan)
+app = st.App(
+    Path(__file__).parent / "pages" / "_shell.py",
+    lifespan=lifespan,
+    middleware=[Middleware(CookieMiddleware)],
+)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import InputError
-from ui import components, methods, setup, text, waiting
+from ui import components, controls, methods, setup, share, text, waiting
 
 LOGO = str(components.WEB / "logo.svg")
 
@@ -13,11 +13,11 @@ def page(name: str, title: str, icon: str) -> st.Page:
 
 
 # First, or the browser fetches each page's icon from a font service to use in its tab.
-st.set_page_config("Digit Lab", LOGO, layout="wide")
+st.set_page_config("Digit Lab", LOGO, layout="wide", initial_sidebar_state=320)
 current = st.navigation(
     {
         "": [page("draw", "Draw", "draw")],
-        "Data": [page("gallery", "Gallery", "grid_view")],
+        "Data": [page("gallery", "Gallery", "grid_view"), page("data", "Your data", "upload_file")],
         "Methods": [
             page("pca", "PCA", "scatter_plot"),
             page("knn", "kNN", "hub"),
@@ -26,7 +26,11 @@ current = st.navigation(
             page("logistic", "Logistic", "balance"),
             page("mixtures", "Mixtures", "cloud"),
         ],
-        "Evaluate": [page("compare", "Compare", "leaderboard"), page("probe", "Probe", "biotech")],
+        "Evaluate": [
+            page("compare", "Compare", "leaderboard"),
+            page("probe", "Probe", "biotech"),
+            page("tune", "Tune", "tune"),
+        ],
         "Learn": [page("lessons", "Lessons", "school")],
     },
     position="top",
@@ -40,8 +44,10 @@ try:
     with st.sidebar:
         st.header("Digit Lab", anchor=False)
         methods.keep_in_link()
-        setup.choose()
-    current.run()
+    share.control()
+    controls.show_refusal()
+    if setup.choose():
+        current.run()
 except InputError as error:
     st.warning(text.plain(error))
 waiting.end_page()

@@ -5,7 +5,7 @@ import streamlit as st
 from core import lab
 from core.methods.catalog import METHODS
 from ui import controls, methods, setup, waiting
-from ui.compare import beliefs, errors
+from ui.compare import beliefs, errors, preparation
 from ui.compare.field import Field
 
 view = setup.heading(
@@ -47,6 +47,7 @@ sections = {
     "Per digit": errors.per_digit,
     "Head to head": errors.head_to_head,
     "Why": errors.reasons,
+    "Preprocessing": preparation.preprocessing,
     "Probabilities": beliefs.probabilities,
     "Ensemble": beliefs.ensemble,
     "Post office": beliefs.post_office,

@@ -19,7 +19,7 @@ data = view.data
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     split_name = controls.buttons("Images", list(SPLITS), "split", format_func=SPLITS.get)
-    only = controls.optional_menu("Digit", data.classes.tolist(), "digit", "All", width=110)
+    only = next(iter(digits.pick_classes(data, "Only", "digit", several=False)), None)
     st.button("Reshuffle", icon=":material/shuffle:", on_click=controls.stepper("shuffle"))
 shuffles = controls.unseen_numbers("shuffle", 10**9)
 split = getattr(data, split_name)

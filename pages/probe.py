@@ -18,7 +18,7 @@ view = setup.heading(
     "Treat a method as a closed box. Spoil part of every test image, and what it loses shows what"
     " it relied on.",
 )
-data = view.data
+data = view.raw  # Damage is done before any preprocessing.
 
 
 def importance() -> None:
@@ -36,7 +36,7 @@ def importance() -> None:
     task = lab.importance.task(view.selection, choice, shape, grid, damage, view.seed)
     if (found := waiting.result(task, f"Spoiling the {shape} one by one")) is None:
         return
-    means = digits.picture(data, lab.portraits(view.selection, "train").means)
+    means = digits.picture(data, lab.portraits(view.selection.raw(), "train").means)
     left, right = st.columns([2, 3], gap="large")
     with left:
         st.markdown("**Accuracy lost, in percentage points**")
@@ -106,7 +106,8 @@ def transfer() -> None:
         "MNIST's digits fit a 20-pixel box centred by mass. USPS's fill their frame and stand"
         " upright. Resizing alone ignores that; matching remakes each image the other set's way."
     )
-    sets = {name: replace(view.selection, dataset=name) for name in ("mnist", "usps")}
+    only = view.selection.digits if data.has_digits else None
+    sets = {name: replace(view.selection, dataset=name, digits=only) for name in ("mnist", "usps")}
     for column, (home, away) in zip(
         st.columns(2, gap="large"), [("mnist", "usps"), ("usps", "mnist")], strict=True
     ):
@@ -129,10 +130,10 @@ def transfer() -> None:
                     "On its own test set": at_home.accuracy,
                 }.items():
                     st.metric(label, f"{accuracy:.2%}", width="content")
-            known, foreign = lab.dataset(sets[home]), lab.dataset(sets[away])
+            known, foreign = lab.dataset(sets[home].raw()), lab.dataset(sets[away].raw())
             rows = {
                 f"{BUILT_IN[away].title} as it is": digits.picture(foreign, foreign.test.X[:8]),
-                "Matched": digits.picture(known, lab.converted(sets[away], home, True)[:8]),
+                "Matched": digits.picture(known, lab.converted(sets[away].raw(), home, True)[:8]),
                 f"{BUILT_IN[home].title}'s own": digits.picture(known, known.test.X[:8]),
             }
             tiles.show(

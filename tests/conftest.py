@@ -7,6 +7,7 @@ from hypothesis import settings
 # Before the core is imported, so that no test reads or fills the user's own folders.
 _scratch = tempfile.TemporaryDirectory(prefix="digitlab-tests-")
 os.environ["DIGITLAB_CACHE"] = f"{_scratch.name}/cache"
+os.environ["DIGITLAB_HOME"] = f"{_scratch.name}/home"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -12,8 +12,7 @@ from . import colours, methods
 from .text import short, tagless
 
 
-def verdict(data: Dataset, label: object, remark: str) -> None:
-    colour = colours.of_classes(data)[label]
+def verdict(label: object, remark: str, colour: str) -> None:
     st.html(
         f'<div class="verdict" role="status" style="--class-colour:{colour}">'
         f"<b>{tagless(label)}</b><span>{tagless(remark)}</span></div>"

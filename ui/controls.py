@@ -6,6 +6,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from core import InputError
+
+from .text import plain
+
 Option = TypeVar("Option")
 
 IN_LINK: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
@@ -88,3 +92,28 @@ def stepper(key: str) -> Callable[[], None]:
         st.session_state[key] = str(int(now) + 1 if now.isdecimal() and len(now) < 9 else 1)
 
     return step
+
+
+def mirror(key: str, value: object) -> None:
+    """Keep an unbound widget in step with a value that something else may change."""
+    if st.session_state.get(key, value) != value:
+        st.session_state[key] = value
+
+
+def carefully(action: Callable[..., object]) -> Callable[..., None]:
+    """The action as a callback whose refusal is shown at the top of the page."""
+
+    def callback(*args: Any) -> None:
+        try:
+            action(*args)
+        except InputError as refusal:
+            st.session_state["_refusal"] = str(refusal)
+
+    return callback
+
+
+def show_refusal() -> None:
+    place = st.empty()
+    if refusal := st.session_state.pop("_refusal", None):
+        place.error(plain(refusal))
+        st.toast(plain(refusal), icon=":material/error:")

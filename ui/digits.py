@@ -1,13 +1,16 @@
 """A data set's images as tiles."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from core import Dataset
 from core.arrays import Array
 from core.datasets.dataset import Split
+from core.datasets.preprocessing import preprocess
 
 from . import colours, controls, text, tiles
 from .tiles import Tile
@@ -27,8 +30,11 @@ def tile(
     """One image, underlined in its class's colour, whose id is its number in the data set."""
     label, number = split.y[row], int(split.ids[row])
     doubted = split is data.test and number in data.mislabelled_test_ids
+    shown = picture(data, split.X[row])
+    if source := data.originals:  # Nobody can read a digit from its features.
+        shown = picture(source, (source.test if split is data.test else source.train).X[number])
     return Tile(
-        picture(data, split.X[row]),
+        shown,
         f"{caption} {FLAG}".strip() if doubted else caption,
         note,
         colours.of_classes(data)[label],
@@ -77,10 +83,69 @@ def test_mosaic(
             )
 
 
+def before_and_after(data: Dataset, steps: Sequence[str], count: int) -> dict[str, list[Tile]]:
+    """The first few test images under each of these preprocessings."""
+    few = data.test.take(np.arange(min(count, len(data.test))))
+    prepared = {step: preprocess(replace(data, train=few, test=few), step) for step in steps}
+    return {
+        "original" if step == "none" else step: [Tile(one) for one in picture(done, done.test.X)]
+        for step, done in prepared.items()
+    }
+
+
+def pick_classes(
+    data: Dataset, label: str, key: str, several: bool = True, **more: Any
+) -> list[Any]:
+    """Any of the classes, or at most one. Names other than digits may be private, so then the
+    link holds only their positions."""
+    classes: list[Any] = data.classes.tolist()
+    shared: dict[str, Any] = {
+        "selection_mode": "multi" if several else "single",
+        "wrap": True,
+        **more,
+    }
+    if data.has_digits:
+        picked: Any = st.pills(label, classes, key=key, **shared, **controls.IN_LINK)
+        return [one for one in classes if one in (picked if several else [picked])]
+    widget, linked = f"_{key}-{data.name}", controls.unseen_numbers(f"{key}-at", len(classes))
+    chosen = [one for at, one in enumerate(classes) if at in linked][: None if several else 1]
+    value = chosen if several else next(iter(chosen), None)
+    controls.mirror(widget, value)
+
+    def changed() -> None:
+        now = st.session_state[widget]
+        set_classes(data, key, now if several else [now])
+
+    st.pills(
+        label,
+        classes,
+        default=value,
+        format_func=text.plain,
+        key=widget,
+        on_change=changed,
+        **shared,
+    )
+    return chosen
+
+
+def set_classes(data: Dataset, key: str, labels: Sequence[Any]) -> None:
+    """Move the control that `pick_classes` draws. Call it from a callback."""
+    if data.has_digits:
+        st.session_state[key] = list(labels)
+    else:
+        st.session_state[f"{key}-at"] = "_".join(
+            str(at) for at, one in enumerate(data.classes.tolist()) if one in labels
+        )
+
+
 def class_row(data: Dataset, key: str) -> int:
-    """The position of one class, chosen from a row of buttons."""
-    classes = data.classes.tolist()
-    return classes.index(controls.buttons("Digit", classes, key, wrap=True, format_func=text.plain))
+    """The position of one class, at first the lowest."""
+    if data.has_digits:
+        return data.classes.tolist().index(
+            controls.buttons("Digit", data.classes.tolist(), key, wrap=True)
+        )
+    picked = pick_classes(data, "Class", key, several=False)
+    return data.classes.tolist().index(picked[0]) if picked else 0
 
 
 def number_input(split: Split, key: str, label: str) -> int | None:

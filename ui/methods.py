@@ -11,6 +11,7 @@ import streamlit as st
 from core.methods.catalog import METHODS, Choice, Method, Parameter
 
 from . import controls, setup
+from .text import spelled
 
 FIELD = "set"
 
@@ -24,10 +25,6 @@ def _changed() -> dict[str, str]:
     return {name: value for name, _, value in pairs if value}
 
 
-def _spelled(value: Any) -> str:
-    return f"{value:g}" if isinstance(value, float) else str(value)
-
-
 def chosen(key: str, slot: str | None = None) -> Choice:
     """The method at its current settings. A `slot` holds a second set of them."""
     method, changed = METHODS[key], _changed()
@@ -36,7 +33,7 @@ def chosen(key: str, slot: str | None = None) -> Choice:
         for parameter in method.parameters
         if (wanted := changed.get(f"{slot or key}.{parameter.name}"))
         for option in parameter.options
-        if _spelled(option) == wanted
+        if spelled(option) == wanted
     }
     return method.choose(setup.current().seed, **settings)
 
@@ -46,7 +43,7 @@ def apply(choice: Choice, slot: str | None = None) -> None:
     changed = _changed()
     for parameter in choice.method.parameters:
         name, value = f"{slot or choice.key}.{parameter.name}", choice.settings[parameter.name]
-        changed[name] = "" if value == choice.method.defaults[parameter.name] else _spelled(value)
+        changed[name] = "" if value == choice.method.defaults[parameter.name] else spelled(value)
     st.session_state[FIELD] = "_".join(
         f"{name}-{value}" for name, value in sorted(changed.items()) if value
     )
@@ -57,22 +54,27 @@ def control(key: str, name: str, slot: str | None = None, label: str | None = No
     parameter: Parameter = METHODS[key].parameter(name)
     value = chosen(key, slot).settings[name]
     widget = f"_{slot or key}-{name}"
-    if st.session_state.get(widget) != value:
-        st.session_state[widget] = value
+    controls.mirror(widget, value)
     shared: dict[str, Any] = {
         "key": widget,
         "help": parameter.help,
-        "format_func": _spelled,
+        "format_func": spelled,
         "on_change": lambda: apply(
             chosen(key, slot).changed(**{name: st.session_state[widget]}), slot
         ),
     }
+    # The value is also the default, which is what a browser reports for a widget just mounted.
     if isinstance(value, str):
         st.segmented_control(
-            label or parameter.title, parameter.options, required=True, wrap=True, **shared
+            label or parameter.title,
+            parameter.options,
+            default=value,
+            required=True,
+            wrap=True,
+            **shared,
         )
     else:
-        st.select_slider(label or parameter.title, parameter.options, **shared)
+        st.select_slider(label or parameter.title, parameter.options, value, **shared)
     return value
 
 
@@ -88,14 +90,16 @@ def describe(choice: Choice) -> str:
         (parameter.name, choice.settings[parameter.name]) for parameter in choice.method.parameters
     )
     return ", ".join(
-        value if isinstance(value, str) and name != "ties" else f"{name} {_spelled(value)}"
+        value if isinstance(value, str) and name != "ties" else f"{name} {spelled(value)}"
         for name, value in values
     )
 
 
-def menu(key: str, default: str, label: str = "Method") -> Choice:
+def menu(key: str, default: str, label: str = "Method", width: Any = 220) -> Choice:
     """One method, at its current settings."""
-    return chosen(controls.menu(label, list(METHODS), key, default, format_func=_title, width=220))
+    return chosen(
+        controls.menu(label, list(METHODS), key, default, format_func=_title, width=width)
+    )
 
 
 def several(key: str, default: list[str]) -> list[str]:

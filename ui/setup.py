@@ -1,4 +1,4 @@
-"""The choices that every page shares: data set, digits, training size and seed."""
+"""The choices that every page shares: data set, digits, training size, seed and preprocessing."""
 
 from dataclasses import dataclass
 
@@ -6,78 +6,176 @@ import streamlit as st
 
 from core import Dataset, lab
 from core.datasets.builtin import BUILT_IN
+from core.datasets.preprocessing import PREPROCESSINGS
 from core.datasets.selection import Selection
 
-from . import controls, text
+from . import controls, digits, text, tiles, visitor, waiting
 
 SIZES = (50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000, 40000, "All")
+YOURS = "yours"
+FALLBACK = "mnist"
 
 
 @dataclass(frozen=True)
 class Setup:
-    """`validation` is `selection` with held-out training images in place of the test set."""
+    """`chosen` is the selection as the controls have it, seed and all."""
 
     title: str
-    selection: Selection
-    validation: Selection
-    seed: int
-    data: Dataset
+    chosen: Selection
+
+    @property
+    def selection(self) -> Selection:
+        return self.chosen.without_idle_seed()
+
+    @property
+    def validation(self) -> Selection:
+        """With held-out training images in place of the test set."""
+        return self.chosen.for_validation()
+
+    @property
+    def seed(self) -> int:
+        return self.chosen.seed
+
+    @property
+    def data(self) -> Dataset:
+        """The images as methods see them. Only the cache holds them, never the session."""
+        return lab.dataset(self.selection)
+
+    @property
+    def raw(self) -> Dataset:
+        return lab.dataset(self.selection.raw())
 
     @property
     def summary(self) -> str:
-        digits = (
-            "" if self.selection.digits is None else f" · only {text.listed(self.data.classes)}"
+        data, chosen = self.data, self.chosen
+        facts = [
+            self.title,
+            chosen.digits and f"only {text.listed(data.classes)}",
+            f"{len(data.train):,} training and {len(data.test):,} test images",
+            chosen.preprocessing != "none" and f"preprocessing: {chosen.preprocessing}",
+        ]
+        return " · ".join(fact for fact in facts if fact)
+
+
+@controls.carefully
+def _link_newest() -> None:
+    mine = visitor.workspace().datasets() if st.session_state["data"] == YOURS else {}
+    st.session_state["own"] = next(reversed(mine), "")
+
+
+def _data_set() -> tuple[str, str, str | None]:
+    """Its name and title, and what to say if that is not the one asked for."""
+    name = controls.buttons(
+        "Data set", [*BUILT_IN, YOURS], "data", wrap=True, size="small", on_change=_link_newest
+    )
+    # The link holds an opaque name, never a title. It opens nothing outside its own workspace.
+    linked = controls.unseen("own")
+    if name != YOURS:
+        return name, BUILT_IN[name].title, None
+    mine = visitor.workspace().datasets()
+    name = linked or next(reversed(mine), "")
+    if mine:
+        controls.mirror("_own", name if name in mine else None)
+        st.selectbox(
+            "Your data sets",
+            list(mine),
+            list(mine).index(name) if name in mine else None,
+            mine.__getitem__,
+            key="_own",
+            on_change=lambda: st.session_state.update(own=st.session_state["_own"] or ""),
         )
-        return (
-            f"{self.title}{digits} · {len(self.data.train):,} training and {len(self.data.test):,}"
-            " test images"
+    if name in mine:
+        return name, mine[name], None
+    reason = (
+        "This link's data set is private to the browser that uploaded it, or was deleted"
+        if linked
+        else "You have no data set of your own in this browser. Bring one on the Data page"
+    )
+    return (
+        FALLBACK,
+        BUILT_IN[FALLBACK].title,
+        f"{reason}. {BUILT_IN[FALLBACK].title} is shown instead.",
+    )
+
+
+def choose() -> bool:
+    """Draw the shared controls, and say whether the data is ready. The shell calls this once."""
+    with st.sidebar:
+        name, title, notice = _data_set()
+        whole = lab.dataset(Selection(name))
+        picked = digits.pick_classes(
+            whole,
+            "Only these digits",
+            "digits",
+            help="Pick two or more, such as 2 and 9. With none picked, all are used.",
         )
-
-
-def choose() -> Setup:
-    """Draw the shared controls. The shell calls this once, before any page."""
-    name = controls.buttons("Data set", list(BUILT_IN), "data")
-    whole = lab.dataset(Selection(name))
-    classes = whole.classes.tolist()
-    picked = st.pills(
-        "Only these digits",
-        classes,
-        selection_mode="multi",
-        key="digits",
-        wrap=True,
-        help="Pick two or more, such as 2 and 9. With none picked, all are used.",
-        **controls.IN_LINK,
-    )
-    size = controls.slider(
-        "Training images", SIZES, "size", "All", help="A random draw that keeps each digit's share."
-    )
-    seed = controls.number(
-        "Seed",
-        "seed",
-        999_999,
-        help="Fixes every random choice: draws, shuffles and starting points.",
-    )
-    st.caption(f"{BUILT_IN[name].title} is by {BUILT_IN[name].credit}.")
-
-    if len(picked) == 1:
-        st.info("Pick a second digit. Until then, all are used.")
-    selection = Selection(
+        if len(picked) == 1:
+            st.info("Pick a second digit. Until then, all are used.")
+        size = controls.slider(
+            "Training images",
+            SIZES,
+            "size",
+            "All",
+            help="A random draw that keeps each digit's share.",
+        )
+        seed = controls.number(
+            "Seed",
+            "seed",
+            999_999,
+            help="Fixes every random choice: draws, shuffles and starting points.",
+        )
+        preprocessing = controls.buttons(
+            "Preprocessing",
+            PREPROCESSINGS,
+            "prep",
+            wrap=True,
+            size="small",
+            help=(
+                "Done to every image before any method sees it: set it upright, blur it, or replace"
+                " it by maps of its stroke directions."
+            ),
+        )
+        if preprocessing != "none":
+            tiles.show(
+                digits.before_and_after(whole, ["none", preprocessing], 4),
+                "prepared",
+                "Images before and after",
+                size=70,
+                columns=4,
+            )
+        if name in BUILT_IN:
+            st.caption(f"{title} is by {BUILT_IN[name].credit}.")
+    if notice:
+        st.info(notice, icon=":material/lock:")
+    only = tuple(picked) if 1 < len(picked) < len(whole.classes) else None
+    chosen = Selection(
         name,
-        tuple(sorted(picked)) if 1 < len(picked) < len(classes) else None,
+        only,
         size if isinstance(size, int) and size < len(whole.train) else None,
         seed,
+        preprocessing,
     )
-    shared = selection.without_idle_seed()
-    st.session_state["_setup"] = shared, selection.for_validation(), seed
-    return current()
+    st.session_state["_setup"] = view = Setup(title, chosen)
+    return preprocessing == "none" or bool(
+        waiting.result(lab.dataset.task(view.selection), "Preprocessing", quick=True)
+    )
 
 
 def current() -> Setup:
-    # The session keeps only the small values, so that it never pins images in memory.
-    selection, validation, seed = st.session_state["_setup"]
-    return Setup(
-        BUILT_IN[selection.dataset].title, selection, validation, seed, lab.dataset(selection)
+    return st.session_state["_setup"]
+
+
+def restore(selection: Selection) -> None:
+    """Move the shared controls to this selection. Call it from a callback."""
+    own = selection.dataset not in BUILT_IN
+    st.session_state.update(
+        data=YOURS if own else selection.dataset,
+        own=selection.dataset if own else "",
+        seed=selection.seed,
+        size=selection.size if selection.size in SIZES else "All",
+        prep=selection.preprocessing,
     )
+    digits.set_classes(lab.dataset(Selection(selection.dataset)), "digits", selection.digits or ())
 
 
 def heading(title: str, advice: str) -> Setup:

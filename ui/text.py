@@ -35,3 +35,8 @@ def listed(items: Iterable[object]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def spelled(value: object) -> str:
+    """A setting's value, as it is written in a link."""
+    return f"{value:g}" if isinstance(value, float) else str(value)

@@ -1,6 +1,7 @@
 """Why this answer: any method's arithmetic for any image, in pictures, beside its formula."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from core import Dataset, HistogramClassifier, lab
@@ -8,7 +9,7 @@ from core.arrays import Array
 from core.methods.catalog import Choice
 from core.methods.exhibit import Exhibit
 
-from . import answers, colours, controls, digits, text, tiles, waiting
+from . import answers, colours, controls, digits, tables, text, tiles, waiting
 from .figures import base as charts
 from .figures.pca import decision_map
 from .setup import Setup
@@ -16,7 +17,9 @@ from .tiles import Tile
 
 
 def _tiles(data: Dataset, exhibit: Exhibit, answer: object) -> list[Tile]:
-    pictures = exhibit.pictures.reshape(-1, *data.image_shape)
+    pictures = exhibit.pictures
+    if pictures.ndim == 2:
+        pictures = pictures.reshape(-1, *data.image_shape)
     if exhibit.kind == "image":
         pictures = data.ink(pictures)
     else:  # One scale for the row, so that its pictures can be compared.
@@ -121,5 +124,7 @@ def browse(view: Setup, choice: Choice, key: str) -> None:
             row,
             per_page=24,
         )
+        answered = {"ImageId": data.test.ids, "Label": result.truth, "Answer": result.predicted}
+        tables.download("Every prediction", "predictions", lambda: pd.DataFrame(answered))
     with right:
         of_test_image(view, choice, row)

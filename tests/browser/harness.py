@@ -55,7 +55,11 @@ class Server:
     ):
         self.folder, self.command, self.port = folder, command, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.environment = os.environ | {"DIGITLAB_CACHE": str(folder / "cache")} | environment
+        self.environment = (
+            os.environ
+            | {"DIGITLAB_CACHE": str(folder / "cache"), "DIGITLAB_HOME": str(folder / "home")}
+            | environment
+        )
 
     def start(self):
         options = [f"--server.port={self.port}", "--server.headless=true"]
@@ -130,7 +134,12 @@ class Visitor:
 
     def choose(self, key, option):
         self.part(key).get_by_role("combobox").click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        named = (
+            self.page.get_by_role("option", name=option, exact=True)
+            if isinstance(option, str)
+            else option
+        )
+        named.click()
         self.settle()
 
     def slide(self, key, *presses):
@@ -155,6 +164,17 @@ class Visitor:
         self.page.mouse.click(box["x"] + 9, box["y"] + 9)
         self.settle()
 
+    def upload(self, *paths):
+        self.page.locator("input[type=file]").first.set_input_files(paths)
+        self.page.wait_for_timeout(700)
+        self.settle()
+
+    def download(self, name):
+        """The path of the file that the button with this text gives."""
+        with self.page.expect_download() as arriving:
+            self.page.get_by_role("button", name=name).filter(visible=True).first.click()
+        return arriving.value.path()
+
     def tile_ids(self, key):
         return (
             self.part(key)
@@ -172,7 +192,9 @@ class Visitor:
     def draw(self, strokes, touch=False):
         canvas = self.page.locator("canvas.upper-canvas")
         canvas.scroll_into_view_if_needed()
+        self.page.wait_for_timeout(200)  # It is laid out a moment after it appears.
         box = canvas.bounding_box()
+        zoom = box["width"] / canvas.evaluate("canvas => canvas.offsetWidth")
         for stroke in strokes:
             # The canvas rounds corners off between far points, so a pen gives it near ones.
             steps = [
@@ -180,7 +202,8 @@ class Visitor:
                 for a, b in pairwise(stroke)
             ]
             points = [
-                {"x": box["x"] + x, "y": box["y"] + y} for x, y in np.vstack([*steps, stroke[-1:]])
+                {"x": box["x"] + zoom * x, "y": box["y"] + zoom * y}
+                for x, y in np.vstack([*steps, stroke[-1:]])
             ]
             (self._touch if touch else self._drag)(points)
 

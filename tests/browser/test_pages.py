@@ -20,6 +20,8 @@ TITLES = {
     "/logistic": "Logistic regression",
     "/mixtures": "Gaussian mixtures",
     "/probe": "Probe",
+    "/tune": "Tune",
+    "/data": "Your data",
     "/lessons": "Lessons",
 }
 
@@ -37,7 +39,7 @@ def test_gallery(visitor, usps):
     page = visitor.open("/gallery?data=usps")
     assert visitor.tile_ids("mosaic") == list(range(100))
     visitor.press("Test")
-    visitor.choose("digit", "6")
+    visitor.press("6", within="digit")
     visitor.press("2", within="page")
     sixes = [number for number, label in enumerate(usps.test.y) if label == 6]
     assert visitor.tile_ids("mosaic") == sixes[100:]

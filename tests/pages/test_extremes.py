@@ -18,6 +18,7 @@ VIEWS = [
             "Probabilities",
             "Ensemble",
             "Post office",
+            "Preprocessing",
         )
     ),
     *(
@@ -38,6 +39,9 @@ VIEWS = [
     ),
     *(f"logistic?logistic={tab}" for tab in ("Weights", "100 predictions", "Every penalty")),
     "mixtures?",
+    "tune?",
+    "tune?tune=Learning curves",
+    "data?",
     *(
         f"probe?probe={tab}"
         for tab in ("Importance", "Importance&regions=columns&damage=blank", "Robustness")
@@ -58,13 +62,17 @@ MANGLED = (
         "data=usps&size=50&seed=999999&set=knn.k-1_svd.rank-1_nmf.rank-1_histogram.bins-2&clusters=2&passes=1",
         "data=usps&size=100&digits=4&clusters=100&passes=50",
         MANGLED,
+        "data=usps&size=100&prep=strokes",
+        "own",
     ],
-    ids=["two digits", "least", "one digit", "mangled"],
+    ids=["two digits", "least", "one digit", "mangled", "features", "own letters"],
 )
-def test_a_view_gives_a_result(visit, view, setup):
+def test_a_view_gives_a_result(visit, view, setup, letters):
+    setup = f"data=yours&own={letters}" if setup == "own" else setup
     app = visit(f"{view}&{setup}")
     assert app.title[0].value != "Draw a digit"
     assert not app.warning
+    assert "private" not in words(app)
     assert app.main.get("plotly_chart") or app.main.get("bidi_component") or app.dataframe
 
 
@@ -74,7 +82,9 @@ def test_every_slider_can_go_to_both_ends(visit, view):
     for key in [slider.key for slider in app.main.select_slider]:
         for end in (0, -1):
             slider = app.select_slider(key)
-            value = type(slider.value)(slider.options[end])
+            is_range = isinstance(slider.value, tuple)
+            value = type(slider.value[0] if is_range else slider.value)(slider.options[end])
+            value = (value, value) if is_range else value
             checked(slider.set_value(value).run())
             assert app.select_slider(key).value == value
 

@@ -1,5 +1,6 @@
 """How sure the methods are, what they do together, and how much mail they could sort."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -8,7 +9,7 @@ from core.evaluation.calibration import Rejection, calibration_error, reliabilit
 from core.evaluation.ensemble import RULES
 from core.evaluation.scores import Duel, Evaluation
 
-from .. import colours, controls, waiting
+from .. import colours, controls, tables, waiting
 from ..figures import base as charts
 from ..figures import confusion
 from .field import Field, verdict
@@ -68,9 +69,11 @@ def probabilities(field: Field) -> None:
             view.data, trade, charts.percent_axis("Recall"), charts.percent_axis("Precision")
         )
         charts.show(chart, "precision-recall", "Precision against recall")
-    areas = {str(label): [one.area, one.average_precision] for label, one in by_class.items()}
-    table = pd.DataFrame(areas, ["Area under ROC", "Average precision"])
-    st.dataframe(table.style.format("{:.4f}"), width="content", alt="The areas under both curves")
+    areas = [(str(label), one.area, one.average_precision) for label, one in by_class.items()]
+    table = pd.DataFrame(areas, columns=["Digit", "Area under ROC", "Average precision"])
+    tables.show(
+        table, "areas", "The areas under both curves", "{:.4f}", width="content", height="content"
+    )
 
 
 def ensemble(field: Field) -> None:
@@ -107,14 +110,16 @@ def ensemble(field: Field) -> None:
             " with the fewest errors."
         )
         table = pd.DataFrame(
-            [*fitted.weights, fitted.thresholds],
-            [*results, "Threshold"],
-            [str(label) for label in view.data.classes],
+            np.c_[fitted.weights.T, fitted.thresholds], columns=[*results, "Threshold"]
         )
-        st.dataframe(
-            table.style.format("{:.2f}"),
+        table.insert(0, "Digit", view.data.classes.astype(str))
+        tables.show(
+            table,
+            "ensemble",
+            "Each member's weight and each digit's threshold",
+            "{:.2f}",
             width="content",
-            alt="Each member's weight and each digit's threshold",
+            height="content",
         )
 
 
@@ -144,15 +149,11 @@ def post_office(field: Field) -> None:
         rows.append({"Method": name, "Sorted automatically": share, "Errors among those": error})
     if not rows:
         return
-    table = (
-        pd.DataFrame(rows).set_index("Method").sort_values("Sorted automatically", ascending=False)
-    )
-    st.dataframe(
-        table.style.format("{:.2%}"), width="content", alt="The share that each method sorts"
-    )
+    table = pd.DataFrame(rows).sort_values("Sorted automatically", ascending=False)
+    tables.show(table, "post-office", "The share that each method sorts", "{:.2%}", width="content")
     st.caption(
         "The threshold is set on held-out training images, so on the test images the error rate can"
-        " miss the aim."
+        " miss the aim. A method sorts nothing if even its surest answers err too often."
     )
     aim = charts.line("Allowed", [0, 1], [allowed] * 2, colours.faded(colours.NEUTRAL, 0.6), "dot")
     errors = charts.log_axis("Errors among the rest", tickformat=".2~%")

@@ -5,9 +5,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.evaluation.scores import Duel
+from core.evaluation.scores import Duel, Evaluation
 
-from .. import controls, digits, methods, text, why
+from .. import controls, digits, methods, tables, text, why
 from ..figures import base as charts
 from ..figures import confusion as figures
 from .field import Field, verdict
@@ -38,12 +38,7 @@ def leaderboard(field: Field) -> None:
         "Fit": text.seconds,
         "Predict": text.seconds,
     }
-    st.dataframe(
-        pd.DataFrame(rows).style.format(forms),
-        hide_index=True,
-        key="leaderboard",
-        alt="The leaderboard",
-    )
+    tables.show(pd.DataFrame(rows), "leaderboard", "The leaderboard", forms, height="content")
     st.caption(
         "Times are from the first time this server did the work. Settings that share a fit or a"
         " search share its time."
@@ -52,6 +47,13 @@ def leaderboard(field: Field) -> None:
 
 def _cell_name(place: int, width: int, clicked: list[int]) -> str:
     return "{}_{}_{}".format(place, *divmod(clicked[0], width))
+
+
+def _counts(result: Evaluation) -> pd.DataFrame:
+    table = pd.DataFrame(
+        result.confusion, result.classes, [f"Read as {label}" for label in result.classes]
+    )
+    return table.reset_index(names="True")
 
 
 def confusions(field: Field) -> None:
@@ -82,6 +84,7 @@ def confusions(field: Field) -> None:
                 f"Confusion matrix of {name}",
                 controls.setter("cell", partial(_cell_name, place, len(classes))),
             )
+            tables.download("CSV", f"confusion-{place + 1}", partial(_counts, result))
             if name == picked:
                 true, read = (classes[position] for position in cell)
                 rows = result.cell(true, read)
@@ -109,12 +112,7 @@ def per_digit(field: Field) -> None:
         table = pd.DataFrame(
             {"Digit": map(str, classes), **scores, "Images": result.confusion.sum(axis=1)}
         )
-        st.dataframe(
-            table.style.format(dict.fromkeys(scores, "{:.2%}")),
-            hide_index=True,
-            height="content",
-            alt="Scores for each digit",
-        )
+        tables.show(table, "per-digit", "Scores for each digit", "{:.2%}", height="content")
     with right:
         st.subheader("Most confused pairs", anchor=False)
         pairs = result.confused_pairs()[:10]

@@ -245,4 +245,11 @@ def by_class(data: Dataset, curves: Mapping[Any, tuple[Any, Any]], x: Any, y: An
 
 
 def log_axis(title: str, **more: Any) -> dict[str, Any]:
-    return {"title": title, "type": "log", "dtick": 1, "exponentformat": "none", **more}
+    return {
+        "title": title,
+        "type": "log",
+        "dtick": 1,
+        "exponentformat": "none",
+        "minorloglabels": "complete",
+        **more,
+    }

@@ -87,6 +87,36 @@ function addPlayer(root, view, player, release) {
   showFrame(player.frame);
 }
 
+// The mosaic as it lies on screen, four times larger, for a slide.
+function save(root, name) {
+  const scale = 4;
+  const frame = root.getBoundingClientRect();
+  const sheet = Object.assign(document.createElement("canvas"), { width: scale * frame.width, height: scale * frame.height });
+  const pen = sheet.getContext("2d");
+  pen.scale(scale, scale);
+  pen.fillStyle = getComputedStyle(root).getPropertyValue("--st-background-color");
+  pen.fillRect(0, 0, frame.width, frame.height);
+  Object.assign(pen, { imageSmoothingEnabled: false, textBaseline: "top" });
+  for (const part of root.querySelectorAll("canvas, .title, .caption, .note")) {
+    const style = getComputedStyle(part);
+    const { left, top, width, height } = part.getBoundingClientRect();
+    const [x, y] = [left - frame.left, top - frame.top];
+    if (part.tagName === "CANVAS") {
+      const zoom = width / Math.max(part.width, part.height);
+      const [w, h] = [zoom * part.width, zoom * part.height];
+      pen.fillStyle = style.backgroundColor;
+      pen.fillRect(x, y, width, height);
+      pen.drawImage(part, x + (width - w) / 2, y + (height - h) / 2, w, h);
+    } else {
+      const centred = style.textAlign === "center";
+      Object.assign(pen, { fillStyle: style.color, font: style.font, textAlign: centred ? "center" : "left" });
+      part.textContent.split("\n").forEach((line, at) =>
+        pen.fillText(line, x + (centred ? width / 2 : 0), y + 1.2 * at * parseFloat(style.fontSize), width));
+    }
+  }
+  Object.assign(document.createElement("a"), { href: sheet.toDataURL(), download: `${name}.png` }).click();
+}
+
 function build(root, view, data, pixels, report) {
   const focused = root.getRootNode().activeElement?.dataset.id;
   const painted = [];
@@ -104,6 +134,10 @@ function build(root, view, data, pixels, report) {
     const grid = add(root, "div", data.columns ? "grid fixed" : "grid");
     grid.style.setProperty("--columns", data.columns);
     for (const tile of row.tiles) painted.push(addTile(grid, tile, data.size, data.clickable && report));
+  }
+  if (painted.length > 1) {
+    const button = add(root, "button", "save", "Save image");
+    button.onclick = () => save(root, data.alt);
   }
   if (focused) root.querySelector(`[data-id="${focused}"]`)?.focus({ preventScroll: true });
 }
