@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from .threads import parallel_map
+
 Array = NDArray[Any]
 
 # Floats keep their precision; anything else becomes the first of these.
@@ -19,15 +21,18 @@ def blocks(length: int, size: int) -> list[slice]:
 
 def group_sums(X: Array, groups: Array, count: int) -> Array:
     """The sum of the rows in each group: (n, d) and (n,) to (count, d)."""
-    sums = np.zeros((count, X.shape[1]))
-    # Short float32 sums added up in float64 are both quick and accurate.
-    for rows in blocks(len(X), 2048):
+
+    def partial_sums(rows: slice) -> Array:
         size = rows.stop - rows.start
-        membership = sparse.csc_array(
-            (np.ones(size, X.dtype), groups[rows], np.arange(size + 1)), shape=(count, size)
+        return (
+            sparse.csc_array(
+                (np.ones(size, X.dtype), groups[rows], np.arange(size + 1)), (count, size)
+            )
+            @ X[rows]
         )
-        sums += membership @ X[rows]
-    return sums
+
+    # Short float32 sums added up in float64 are both quick and accurate.
+    return np.sum(parallel_map(partial_sums, blocks(len(X), 5000)), axis=0, dtype=float)
 
 
 def cross_table(rows: Array, columns: Array, shape: tuple[int, int]) -> Array:

@@ -1,6 +1,7 @@
 """From a user's files to a data set, saying what was inferred on the way."""
 
 import os
+import unicodedata
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -63,6 +64,15 @@ def open_files(files: list[tuple[str, bytes]]) -> Found:
     return found
 
 
+def _one_spelling(words: Array) -> Array:
+    """Cat and CAT are one class, spelt the commonest way. A lone a and A stay two."""
+    spellings, which, counts = np.unique(words, return_inverse=True, return_counts=True)
+    composed = [unicodedata.normalize("NFC", word) for word in spellings]
+    meanings = [word.casefold() if len(word) > 2 else word for word in composed]
+    usual = {meanings[at]: composed[at] for at in np.argsort(counts, kind="stable")}
+    return np.array([usual[meaning] for meaning in meanings])[which]
+
+
 def _tidy(labels: Array) -> Array:
     """Whole numbers as integers, and anything else as text."""
     words = (
@@ -82,7 +92,7 @@ def _tidy(labels: Array) -> Array:
     if words is not None and not all(
         word.isascii() and word.isdecimal() and len(word) < 10 for word in np.unique(words)
     ):
-        return words
+        return _one_spelling(words)
     numbers = labels if words is None else words.astype(np.int64)
     if not np.isfinite(numbers).all():
         raise InputError(

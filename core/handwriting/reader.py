@@ -50,38 +50,45 @@ class Reading:
         return "\n".join("".join(mark.text for mark in row) for row in self.rows)
 
 
+class _Judge:
+    """Asks the recogniser about each mark once."""
+
+    def __init__(self, recogniser: Recogniser) -> None:
+        self._recogniser = recogniser
+        self._known: dict[Mark, Array] = {}
+
+    def _scores(self, marks: list[Mark]) -> Array:
+        if new := [mark for mark in marks if mark not in self._known]:
+            scores = self._recogniser.scores(np.array([mark.glyph for mark in new]))
+            self._known.update(zip(new, scores, strict=True))
+        return np.array([self._known[mark] for mark in marks]).reshape(-1, NOT_A_DIGIT + 1)
+
+    def merits(self, marks: list[Mark]) -> Array:
+        scores = self._scores(marks)
+        # Unsure which digit is still a digit, so only the eleventh class pulls this below 0.
+        lead = scores[:, :NOT_A_DIGIT].max(axis=1) - scores[:, NOT_A_DIGIT].clip(min=-1)
+        return (lead / 2).clip(-1, 1)
+
+    def digits(self, marks: list[Mark]) -> Array:
+        return self._scores(marks)[:, :NOT_A_DIGIT].argmax(axis=1)
+
+    def verdicts(self, marks: list[Mark]) -> list[ReadMark]:
+        scores, model = self._scores(marks), self._recogniser
+        return list(
+            map(ReadMark, marks, model.probabilities(scores), model.are_digits(scores).tolist())
+        )
+
+
 def read(
     source: Source, recogniser: Recogniser | None = None, plain_paper: bool = False
 ) -> Reading:
-    model, photo = recogniser or shipped(), decode(source, shrink_to=LONGEST_SIDE)
-    if (
-        growth := SHORTEST_LONG_SIDE / max(photo.size)
-    ) > 1:  # So that strokes are several pixels wide.
-        photo = photo.resize(
-            (round(growth * photo.width), round(growth * photo.height)), Image.Resampling.BICUBIC
-        )
-    known: dict[Mark, Array] = {}
-
-    def scores(marks: list[Mark]) -> Array:
-        if new := [mark for mark in marks if mark not in known]:
-            known.update(
-                zip(new, model.scores(np.array([mark.glyph for mark in new])), strict=True)
-            )
-        return np.array([known[mark] for mark in marks]).reshape(-1, NOT_A_DIGIT + 1)
-
-    def judge(marks: list[Mark]) -> Array:
-        found = scores(marks)
-        # Unsure which digit is still a digit, so only the eleventh class pulls this below 0.
-        lead = found[:, :NOT_A_DIGIT].max(axis=1) - found[:, NOT_A_DIGIT].clip(min=-1)
-        return (lead / 2).clip(-1, 1)
-
-    def read_row(marks: list[Mark]) -> list[ReadMark]:
-        found = scores(marks)
-        return list(
-            map(ReadMark, marks, model.probabilities(found), model.are_digits(found).tolist())
-        )
-
-    return Reading(photo, [read_row(row) for row in split(find_ink(photo, plain_paper), judge)])
+    judge, photo = _Judge(recogniser or shipped()), decode(source, shrink_to=LONGEST_SIDE)
+    if (growth := SHORTEST_LONG_SIDE / max(photo.size)) > 1:  # So that a stroke has some width.
+        size = round(growth * photo.width), round(growth * photo.height)
+        photo = photo.resize(size, Image.Resampling.BICUBIC)
+    return Reading(
+        photo, [judge.verdicts(row) for row in split(find_ink(photo, plain_paper), judge)]
+    )
 
 
 def read_handwriting(image: Source) -> str:

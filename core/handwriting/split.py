@@ -3,8 +3,8 @@
 Geometry proposes and the recogniser decides. It was taught that two digits together are not one.
 """
 
-from collections.abc import Callable
 from itertools import combinations
+from typing import Protocol
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -19,8 +19,13 @@ SPECK = 0.07  # Sizes here are shares of a digit's height.
 FRAGMENT = 0.55
 REACH = 0.4
 
-# For each mark, how much it looks like one digit: from −1 to 1.
-Judge = Callable[[list[Mark]], Array]
+
+class Judge(Protocol):
+    def merits(self, marks: list[Mark]) -> Array:
+        """How much each looks like one digit, from −1 to 1."""
+
+    def digits(self, marks: list[Mark]) -> Array:
+        """The digit that each looks most like."""
 
 
 def _usual_height(marks: list[Mark], merits: Array | None = None) -> float:
@@ -69,7 +74,7 @@ def _join(marks: list[Mark], judge: Judge) -> list[Mark]:
     def offer(groups: list[tuple[Mark, ...]]) -> None:
         offers.update({group: Mark.joined(list(group)) for group in groups})
         unjudged = [mark for mark in (*marks, *offers.values()) if mark not in merit]
-        merit.update(zip(unjudged, judge(unjudged), strict=True))
+        merit.update(zip(unjudged, judge.merits(unjudged), strict=True))
 
     near = [(i, j) for i, j in combinations(range(len(marks)), 2) if _are_near(marks[i], marks[j])]
     # A digit in many pieces may look right only when all of them are together.
@@ -118,13 +123,17 @@ def _cut(mark: Mark, merit: float, judge: Judge) -> list[Mark]:
     # The best way to reach each cut: every part costs a little, and a doubtful part a lot.
     best: dict[int, tuple[float, list[Mark]]] = {0: (0, [])}
     for ((start, stop), part), worth in zip(
-        parts.items(), judge(list(parts.values())), strict=True
+        parts.items(), judge.merits(list(parts.values())), strict=True
     ):
         if start in best and worth > 0.35:
             cost = best[start][0] + 1.3 - worth
             if stop not in best or cost < best[stop][0]:
                 best[stop] = cost, [*best[start][1], part]
-    return best[mark.width][1] if mark.width in best else [mark]
+    if mark.width not in best:
+        return [mark]
+    # Any zigzag can be cut into ones and sevens.
+    found = best[mark.width][1]
+    return [mark] if np.isin(judge.digits(found), (1, 7)).mean() > 0.7 else found
 
 
 def _rows(marks: list[Mark]) -> list[list[Mark]]:
@@ -156,10 +165,10 @@ def split(mask: Array, judge: Judge) -> list[list[Mark]]:
     marks = _join(marks, judge)
     marks = [
         part
-        for mark, merit in zip(marks, judge(marks), strict=True)
+        for mark, merit in zip(marks, judge.merits(marks), strict=True)
         for part in _cut(mark, merit, judge)
     ]
-    merits = judge(marks)
+    merits = judge.merits(marks)
     height = _usual_height(marks, merits)
 
     def is_stray(mark: Mark, merit: float) -> bool:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Array, blocks, group_sums
 from ..errors import require_choice
+from ..threads import parallel_map
 from .base import Classifier
 from .exhibit import Exhibit
 from .geometry import angle, distance, squared_distances
@@ -26,7 +27,9 @@ class CentroidClassifier(Classifier):
         self.centroids_ = group_sums(X, labels, len(self.classes_)) / np.bincount(labels)[:, None]
 
     def _scores(self, X: Array) -> Array:
-        return -np.vstack([self._gaps(X[rows].astype(np.float64)) for rows in blocks(len(X), 128)])
+        return -np.vstack(
+            parallel_map(lambda rows: self._gaps(X[rows].astype(float)), blocks(len(X), 512))
+        )
 
     def _gaps(self, X: Array) -> Array:
         if self.metric == "angle":

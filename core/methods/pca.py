@@ -17,16 +17,20 @@ from .geometry import reciprocal
 
 def mean_and_covariance(X: Array) -> tuple[Array, Array]:
     """The mean (d,) and the sample covariance (d, d) of the rows."""
-    # Centring first avoids cancellation, and doing it by blocks avoids a copy of X.
-    pieces = blocks(len(X), max(4096, len(X) // 16))
-    mean = np.sum(parallel_map(lambda rows: X[rows].sum(axis=0, dtype=float), pieces), 0) / len(X)
+    # Centring on a rough mean avoids cancellation, and doing it by blocks avoids a copy of X.
+    rough = X[:: max(1, len(X) // 500)].mean(axis=0, dtype=float).astype(X.dtype)
 
-    def scatter(rows: slice) -> Array:
-        centred = X[rows] - mean.astype(X.dtype)
-        return centred.T @ centred
+    def totals(part: slice) -> tuple[Array, Array]:
+        sums, scatter = np.zeros(len(rough)), np.zeros((len(rough), len(rough)))
+        for rows in blocks(part.stop - part.start, 4096):
+            centred = X[part][rows] - rough
+            sums += centred.sum(axis=0)
+            scatter += centred.T @ centred
+        return sums, scatter
 
-    total = sum(parallel_map(scatter, pieces), start=np.zeros((len(mean), len(mean))))
-    return mean, total / max(len(X) - 1, 1)
+    parts = parallel_map(totals, blocks(len(X), max(2000, -(-len(X) // 4))))
+    sums, scatter = (np.sum(each, axis=0) for each in zip(*parts, strict=True))
+    return rough + sums / len(X), (scatter - np.outer(sums, sums) / len(X)) / max(len(X) - 1, 1)
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -9,7 +9,7 @@ For many queries the bound comes from short sketches of the images. For a few, o
 have no short description, it comes from the images themselves and is tight up to rounding.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,7 @@ SKETCH_MIN_VARIANCE = 0.9  # Below this share, too many images survive the bound
 SKETCH_MIN_PAIRS = 30_000_000  # Fewer pairs are compared sooner than sketches are made.
 SKETCH_MIN_QUERIES = 500
 QUERY_BLOCK = 256
+BOUNDS_AT_ONCE = 7_000_000
 
 
 @dataclass(frozen=True)
@@ -52,18 +53,23 @@ class Points:
         return self.images[rows] * self.scale[rows, None]
 
 
+def _safe(squares: Array) -> Array:
+    """Shrunk by more than a matrix product's rounding error, so that a bound stays a bound."""
+    return squares * (1 - 256 * np.finfo(squares.dtype).eps)
+
+
 def _sketch(points: Points, mean: Array, axes: Array) -> Points:
     """Coordinates on the axes, and the length of what they leave out.
 
     By the triangle inequality two sketches are never farther apart than their images.
     """
-    sketches = np.empty((len(points), len(axes) + 1), axes.dtype)
+    sketches = np.empty((len(points), len(axes) + 2), axes.dtype)
 
     def fill(rows: slice) -> None:
         centred = points[rows] - mean
-        sketches[rows, :-1] = coordinates = centred @ axes.T
+        sketches[rows, :-2] = coordinates = centred @ axes.T
         centred -= coordinates @ axes
-        sketches[rows, -1] = magnitude(centred)
+        sketches[rows, -2], sketches[rows, -1] = magnitude(centred), 0
 
     parallel_map(fill, blocks(len(points), 512))
     return Points.of(sketches)
@@ -83,7 +89,10 @@ def _bounding_points(train: Points, queries: Points) -> tuple[Points, Points]:
     if variances[:SKETCH_LENGTH].sum() <= SKETCH_MIN_VARIANCE * variances.sum():
         return train, queries
     mean, axes = mean.astype(sample.dtype), axes[:SKETCH_LENGTH].astype(sample.dtype)
-    return _sketch(train, mean, axes), _sketch(queries, mean, axes)
+    known, asked = _sketch(train, mean, axes), _sketch(queries, mean, axes)
+    # Through the spare last column, the product adds the squares too, which saves a pass.
+    known.images[:, -1], asked.images[:, -1] = -_safe(known.squares) / 2, 1
+    return replace(known, squares=known.squares[:0]), asked
 
 
 def _lower_bounds(train: Points, queries: Points, rows: slice, depth: int) -> tuple[Array, Array]:
@@ -98,10 +107,9 @@ def _lower_bounds(train: Points, queries: Points, rows: slice, depth: int) -> tu
     pairs = np.matmul(-2 * queries[rows], train.images.T, out=folded[:, : len(train)])
     if train.scale is not None:
         pairs *= train.scale
-    # Shrinking the squares by more than the product's rounding error keeps the bound a bound.
-    safe = 1 - 256 * np.finfo(folded.dtype).eps
-    pairs += safe * train.squares
-    return folded.reshape(-1, depth, groups), safe * queries.squares[rows]
+    if len(train.squares):
+        pairs += _safe(train.squares)
+    return folded.reshape(-1, depth, groups), _safe(queries.squares[rows])
 
 
 def _measure(train: Points, queries: Points, query: Array, image: Array) -> Array:
@@ -150,6 +158,6 @@ def nearest(train: Points, queries: Points, k: int) -> tuple[Array, Array]:
         best = order[np.searchsorted(query[order], np.arange(count))[:, None] + np.arange(k)]
         return squared[best], image[best]
 
-    block = int(np.clip(8_000_000 // len(train), 64, QUERY_BLOCK))
+    block = int(np.clip(BOUNDS_AT_ONCE // len(train), 64, QUERY_BLOCK))
     squared, indices = zip(*parallel_map(search, blocks(len(queries), block)), strict=True)
     return np.vstack(squared), np.vstack(indices)

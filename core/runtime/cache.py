@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import inspect
+import logging
 import re
 import sys
 import threading
@@ -29,6 +30,7 @@ disk = DiskStore(settings.cache_folder(), settings.disk_limit())
 
 PRIVATE_NAME = re.compile(r"own[0-9a-f]{20}")
 
+_log = logging.getLogger(__name__)
 _locks: weakref.WeakValueDictionary[str, threading.Semaphore] = weakref.WeakValueDictionary()
 _locks_guard = threading.Lock()
 
@@ -85,6 +87,7 @@ class Task(Generic[Result]):
         try:
             if (value := self.peek()) is None:
                 value = self.compute()
+                _log.info("Computed %s", self.key)
                 memory.put(self.key, value)
                 if self.on_disk:
                     disk.put(self.key, value)

@@ -28,3 +28,11 @@ def visitor_quota() -> int:
 
 def total_quota() -> int:
     return int(os.environ.get("DIGITLAB_STORAGE_MB", "5000")) * 10**6
+
+
+def log_level() -> str:
+    return os.environ.get("DIGITLAB_LOG", "warning").upper()
+
+
+def warms_up() -> bool:
+    return os.environ.get("DIGITLAB_WARM_UP", "1") != "0"

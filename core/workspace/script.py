@@ -1,5 +1,7 @@
 """A run as a short Python script. Every value goes in through repr, so text stays text."""
 
+from importlib import import_module
+
 from ..datasets.builtin import BUILT_IN
 from ..datasets.dataset import Dataset
 from .runs import Run
@@ -9,7 +11,14 @@ DATA_FILE = "my-data.npz"
 
 def script(run: Run, data: Dataset) -> str:
     """`data` is the run's data set as its method saw it."""
-    estimator = type(run.choice.build(data)).__name__
+    kind = type(run.choice.build(data))
+    # A method that is not among the core's public names is reached through its module.
+    module = (
+        ""
+        if hasattr(import_module("...", __name__), kind.__name__)
+        else f"methods.{kind.__module__.rpartition('.')[2]}."
+    )
+    estimator = module + kind.__name__
     arguments = ", ".join(f"{name}={value!r}" for name, value in run.choice.arguments(data).items())
     steps = [
         f"core.load_dataset({run.dataset!r})"

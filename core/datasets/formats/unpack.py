@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from ...errors import InputError
 from .. import limits
@@ -106,12 +106,12 @@ def _single(data: bytes) -> Found:
         )
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("It is an old Excel workbook. Save it as .xlsx or CSV.")
-    text = charset_normalizer.from_bytes(data).best()
-    if text is None:
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text:
         raise InputError(
             "Its format is not one that can be read. Save it as CSV, NPZ or another listed format."
         )
-    lines = delimited.numbered_lines(str(text))
+    lines = delimited.numbered_lines(text)
     del text
     return {"": libsvm.read(lines) if libsvm.is_libsvm(lines) else delimited.read(lines)}
 

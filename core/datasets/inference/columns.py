@@ -1,6 +1,8 @@
 """Which columns of a table are pixels, which the label, and which only an index."""
 
 import math
+import re
+from collections import Counter
 
 import numpy as np
 
@@ -120,6 +122,19 @@ def _label_columns(table: Table, columns: list[int], place: str) -> list[int]:
     return {"first": columns[:1], "last": columns[-1:], "none": []}.get(place, by_name)
 
 
+def _in_order(table: Table, pixels: list[int]) -> list[int]:
+    """Where the header numbers the pixels, they go by those numbers, and other columns are left."""
+    named = {column: re.fullmatch(r"(\D*)(\d+)", _name(table, column) or "") for column in pixels}
+    prefixes = Counter(found[1] for found in named.values() if found)
+    for prefix, count in prefixes.most_common(1):
+        by_number = {
+            int(found[2]): column for column, found in named.items() if found and found[1] == prefix
+        }
+        if len(by_number) == count > 0.9 * len(pixels):
+            return [by_number[number] for number in sorted(by_number)]
+    return pixels
+
+
 def _require(table: Table, bad: Array, columns: list[int], wanted: str) -> None:
     if bad.any():
         row, at = np.unravel_index(bad.argmax(), bad.shape)
@@ -149,8 +164,8 @@ def separate(table: Table, place: str | None) -> tuple[Labelled, str]:
     ):
         place = _infer(table, columns)
     labelling = _label_columns(table, columns, place)
-    pixels = [column for column in columns if column not in labelling]
-    in_one_run = pixels[-1] - pixels[0] + 1 == len(pixels)
+    pixels = _in_order(table, [column for column in columns if column not in labelling])
+    in_one_run = pixels == list(range(pixels[0], pixels[-1] + 1))
     images = table.values[:, pixels[0] : pixels[-1] + 1] if in_one_run else table.values[:, pixels]
     _require(table, ~np.isfinite(images), pixels, "a number")
     if len(labelling) != 1:

@@ -43,6 +43,10 @@ def image_shape(rows: Array, ragged: bool) -> tuple[int, int]:
     width = min(widths, key=dip.__getitem__)
     if side * side == pixels and not dip[width] < 0.85 * dip[side]:
         return side, side
+    if _roughness(some, width) > 1.1 * min(_roughness(some, width + step) for step in (-1, 1)):
+        raise InputError(
+            f"{pixels} values a row make no whole image. Check for a missing or extra column."
+        )
     if dip[width] > 0.95:
         raise AmbiguityError(
             f"The shape of images with {pixels} pixels is not clear.",
