@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint lock reader
+.PHONY: run test lint bench lock reader
 
 run: .venv/run-installed
 	$(BIN)/streamlit run app.py $(ARGS)
@@ -13,6 +13,10 @@ lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: .venv/dev-installed
+	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 # Trains the handwriting reader again, after a change to its forms or features.
 reader: .venv/run-installed

@@ -12,6 +12,8 @@ from core.methods.catalog import METHODS
 from ui import answers, colours, controls, digits, methods, setup, text, tiles, waiting, why
 from ui.draw import mine, reading
 
+HIDDEN_ROWS = 40  # Cut off by ui/web/page.css, which says why.
+
 view = setup.heading(
     "Draw a digit",
     "Write anywhere in the box, at any size. It is read as soon as you lift the pen.",
@@ -36,11 +38,13 @@ def canvas(name: str, width: int, height: int, pen_key: str, pen: int) -> Image.
             stroke_color="#000000",
             background_color="#ffffff",
             width=width,
-            height=height,
+            height=height + HIDDEN_ROWS,
             return_image_data=True,
             key=f"{name}-{sheet}",
         ).image_data
-    return None if pixels is None or pixels[..., 0].min() > 127 else Image.fromarray(pixels[..., 0])
+    if pixels is None or (grey := pixels[HIDDEN_ROWS:, :, 0]).min() > 127:
+        return None
+    return Image.fromarray(grey)
 
 
 def every_method(drawn: Normalised | None) -> Counter[object]:

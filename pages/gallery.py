@@ -43,11 +43,7 @@ with closer:
             f"**#{split.ids[row]}, labelled {text.plain(split.y[row])}**"
             + (f" {digits.FLAG} a known label error" if doubted else "")
         )
-    charts.show(
-        charts.pixel_values(data, split.X[row]),
-        "pixels",
-        "The enlarged image with its pixel values",
-    )
+    digits.pixel_values(data, split.X[row])
 
 with sheet:
     mosaic = [digits.tile(data, split, at, marked=bool(at == row)) for at in rows]

@@ -157,3 +157,21 @@ def number_input(split: Split, key: str, label: str) -> int | None:
     if number is not None and row is None:
         st.caption(f"Image {number} is not among the selected ones, so another is shown.")
     return row
+
+
+def pixel_values(data: Dataset, x: Array) -> None:
+    """One image enlarged, with the value written in every inked pixel."""
+    image, (height, width) = x.reshape(data.image_shape), data.image_shape
+    ink = data.ink(image)
+    cells = "".join(
+        f'<i style="grid-area:{row + 1}/{column + 1};--ink:{np.clip(ink[row, column], 0, 1):.2f}"'
+        f' title="Row {row}, column {column}: {image[row, column]:.3f}">'
+        + f"{image[row, column]:z.1f}".replace("1.0", "1").replace("0.", ".")
+        + "</i>"
+        for row, column in np.argwhere(np.abs(ink) > 0.02)
+    )
+    label = "The enlarged image with its pixel values"
+    st.html(
+        f'<div class="pixels" role="img" aria-label="{label}"'
+        f' style="--rows:{height};--columns:{width}">{cells}</div>'
+    )

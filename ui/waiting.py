@@ -17,7 +17,7 @@ from .text import plain
 Name = TypeVar("Name")
 Result = TypeVar("Result")
 
-GRACE = 0.4  # Seconds that a page waits, in all, before it shows progress instead.
+GRACE = 0.4  # Seconds that a page waits, in all, for new jobs before it shows progress instead.
 POLL = 0.3
 
 
@@ -61,7 +61,7 @@ def result(task: Task[Result], label: str, quick: bool = False) -> Result | None
             me.halted[task.key] = str(refusal)
         else:
             started = time.monotonic()
-            finished = job.finished.wait(me.grace)
+            finished = job.finished.wait(min(me.grace, job.submitted + GRACE - started))
             me.grace = max(0, me.grace - (time.monotonic() - started))
             if finished and (value := task.peek()) is not None:
                 return value

@@ -2,6 +2,8 @@
 
 import logging
 import math
+import os
+import sys
 import threading
 import time
 from collections.abc import Collection
@@ -42,6 +44,7 @@ class Job:
     lane: Lane
     owner: str
     wanted_until: dict[str, float] = field(default_factory=dict)  # By viewer.
+    submitted: float = field(default_factory=time.monotonic)
     running: bool = False
     cancelled: bool = False
     fraction: float = 0.0
@@ -157,6 +160,8 @@ class JobQueue:
                 raise Cancelled
 
     def _run(self, job: Job) -> None:
+        if job.lane is not Lane.QUICK and sys.platform == "linux":
+            os.nice(10)  # There it lowers this thread alone, so that pages get the cores first.
         try:
             with progress.listening(lambda fraction: self._report(job, fraction)):
                 job.task.run()

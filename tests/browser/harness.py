@@ -51,18 +51,28 @@ class Server:
         self,
         folder,
         command=(sys.executable, "-m", "streamlit", "run", ROOT / "app.py"),
+        prefix="",
         **environment,
     ):
         self.folder, self.command, self.port = folder, command, free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.prefix, self.url = prefix, f"http://127.0.0.1:{self.port}{prefix}"
+        folder.mkdir(exist_ok=True)
         self.environment = (
             os.environ
-            | {"DIGITLAB_CACHE": str(folder / "cache"), "DIGITLAB_HOME": str(folder / "home")}
+            | {
+                "DIGITLAB_CACHE": str(folder / "cache"),
+                "DIGITLAB_HOME": str(folder / "home"),
+                "DIGITLAB_WARM_UP": "0",
+            }
             | environment
         )
 
     def start(self):
-        options = [f"--server.port={self.port}", "--server.headless=true"]
+        options = [
+            f"--server.port={self.port}",
+            "--server.headless=true",
+            f"--server.baseUrlPath={self.prefix}",
+        ]
         with (self.folder / "server.log").open("a") as log:
             self.process = subprocess.Popen(
                 [*self.command, *options],
@@ -133,7 +143,7 @@ class Visitor:
         self.settle()
 
     def choose(self, key, option):
-        self.part(key).get_by_role("combobox").click()
+        self.part(key).get_by_role("combobox").press("ArrowDown")
         named = (
             self.page.get_by_role("option", name=option, exact=True)
             if isinstance(option, str)
@@ -195,6 +205,8 @@ class Visitor:
         self.page.wait_for_timeout(200)  # It is laid out a moment after it appears.
         box = canvas.bounding_box()
         zoom = box["width"] / canvas.evaluate("canvas => canvas.offsetWidth")
+        for frame in self.page.locator(".st-key-pad, .st-key-envelope").all():
+            box["y"] = frame.bounding_box()["y"]  # The canvas's top is cut off.
         for stroke in strokes:
             # The canvas rounds corners off between far points, so a pen gives it near ones.
             steps = [

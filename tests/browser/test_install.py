@@ -30,7 +30,9 @@ def test_the_wheel_gives_a_command_and_a_library(new_visitor, tmp_path):
     ]
     subprocess.run(install, check=True, capture_output=True)
 
-    with Server(tmp_path, [site / "bin" / "digitlab"], PYTHONPATH=str(site)) as server:
+    with Server(
+        tmp_path, [site / "bin" / "digitlab"], PYTHONPATH=str(site), DIGITLAB_WARM_UP="1"
+    ) as server:
         program = "from digitlab import core; print(len(core.load_dataset('usps').test))"
         assert (
             subprocess.check_output(

@@ -59,8 +59,9 @@ def test_everything_outlives_a_restart_and_stays_private(new_visitor, tmp_path, 
         server.start()
         ann.open(link)
         expect(page.get_by_text("week3.csv · 320 training and 80 test images")).to_be_visible()
-        for fact in ("**first** try", validation, test):
-            expect(ann.part("table-history")).to_contain_text(fact)
+        expect(ann.part("table-history")).to_contain_text("**first** try")
+        (run,) = pd.read_csv(ann.download("CSV")).to_dict("records")
+        assert [f"{run[score]:.2%}" for score in ("Validation", "Test")] == [validation, test]
 
         (tmp_path / "run.py").write_bytes(ann.download("Download the script").read_bytes())
         (tmp_path / "my-data.npz").write_bytes(ann.download("Its data").read_bytes())
@@ -184,9 +185,9 @@ def test_a_mosaic_and_a_chart_are_saved_as_large_images(visitor):
         visitor.part("mosaic").get_by_text("Save image").click()
     visitor.part("counts").hover()
     with page.expect_download() as chart:
-        visitor.part("counts").locator(
-            "[data-title*=Download], [aria-label*=Download]"
-        ).first.click()
+        visitor.part("counts").locator("xpath=..").get_by_role(
+            "button", name=re.compile("download", re.I)
+        ).click()
     for arrived in (mosaic, chart):
         image = Image.open(arrived.value.path())
         assert image.width > 1000

@@ -168,6 +168,7 @@ SAVINGS = {
     "quoted decimal commas": TABLE.astype(float).to_csv(index=False, decimal=","),
     "byte-order mark": "\ufeff" + CSV,
     "utf-16": TABLE.to_csv(index=False, sep="\t").encode("utf-16"),
+    "windows-1252": ("Données\n" + CSV).encode("cp1252"),
     "crlf": BARE.replace("\n", "\r\n"),
     "title": "Digits, for week 3\n\n" + CSV,
     "padded title": "My digits" + "," * 784 + "\n" + BARE,
@@ -176,6 +177,8 @@ SAVINGS = {
     "index": TABLE.to_csv(),
     "index without header": TABLE.to_csv(header=False),
     "shuffled ids": TABLE.set_axis(np.arange(80)[::-1] * 7).to_csv(index_label="ID"),
+    "columns in alphabetical order": TABLE.sort_index(axis=1).to_csv(index=False),
+    "a column of remarks": TABLE.assign(remark="fine").to_csv(index=False),
     "upper case": CSV.upper(),
     "numbered columns": pd.DataFrame(TABLE.to_numpy()).to_csv(index=False),
     "all quoted": TABLE.to_csv(index=False, quoting=1),
@@ -220,6 +223,12 @@ def test_any_class_names_and_oblong_images(header):
     assert saved.from_bytes("again", saved.to_bytes(data)).train.y.tolist() == data.train.y.tolist()
 
 
+def test_one_word_in_two_cases_is_one_class():
+    names = np.array(["Cat", "dog"])[Y % 2]
+    names[:2] = np.strings.upper(names[:2])
+    assert read(TABLE.assign(label=names).to_csv(index=False)).classes.tolist() == ["Cat", "dog"]
+
+
 def test_an_unlabelled_file_keeps_its_order():
     bare = TABLE.drop(columns="label").to_csv(index=False)
     alone, beside = read(bare), read({"train.csv": CSV, "test.csv": bare})
@@ -262,6 +271,7 @@ def spoiled(line, change):
         (lambda: spoiled(5, lambda line: line[1:]), "Line 5, field 1 .* where a label belongs"),
         (lambda: spoiled(5, lambda line: "?" + line[1:]), "Line 5, field 1"),
         (lambda: "1 1:0.5 2:1\n2 1:0.5 x\n", "Line 2 is not a label"),
+        (lambda: TABLE.iloc[:, :-1].to_csv(index=False), "missing or extra column"),
         (lambda: "", "empty"),
         (lambda: "Dear all,\nplease find the digits attached.", "no rows of numbers|no images"),
         (lambda: idx(IMAGES)[:-5], "header promises"),

@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from core.arrays import Array
 from core.evaluation.scores import Duel, Evaluation
 
 from .. import controls, digits, methods, tables, text, why
@@ -56,6 +57,30 @@ def _counts(result: Evaluation) -> pd.DataFrame:
     return table.reset_index(names="True")
 
 
+def _cell_menus(place: int, cell: tuple[int, int], classes: Array) -> None:
+    """The keyboard's way to a cell."""
+    keys = f"_cell-true-{place}", f"_cell-read-{place}"
+
+    def moved() -> None:
+        st.session_state["cell"] = "_".join(
+            map(str, [place, *(st.session_state[key] for key in keys)])
+        )
+
+    with st.container(horizontal=True):
+        for label, key, at in zip(("True digit", "Read as"), keys, cell, strict=True):
+            controls.mirror(key, at)
+            st.selectbox(
+                label,
+                range(len(classes)),
+                at,
+                lambda one: str(classes[one]),
+                key,
+                on_change=moved,
+                filter_mode=None,
+                width=130,
+            )
+
+
 def confusions(field: Field) -> None:
     choices, results, classes = field.choices, field.results, field.view.data.classes
     as_shares = controls.buttons("Cells show", ["Counts", "Row shares"], "cells") == "Row shares"
@@ -86,6 +111,7 @@ def confusions(field: Field) -> None:
             )
             tables.download("CSV", f"confusion-{place + 1}", partial(_counts, result))
             if name == picked:
+                _cell_menus(place, cell, classes)
                 true, read = (classes[position] for position in cell)
                 rows = result.cell(true, read)
                 st.markdown(

@@ -203,29 +203,6 @@ def spell(values: Array, form: str) -> Array:
     return np.array([[format(value, form) if value else "" for value in row] for row in values])
 
 
-def pixel_values(data: Dataset, x: Array) -> go.Figure:
-    image = x.reshape(data.image_shape)
-    ink = data.ink(image)
-    texts = [
-        [f"{value:.1f}".replace("0.", ".").replace("1.0", "1") for value in row] for row in image
-    ]
-    pixels = heat(
-        image,
-        np.where(np.abs(ink) > 0.02, texts, ""),
-        colours.ramp(colours.ACCENT),
-        *data.ink_range,
-    )
-    pixels.update(
-        xgap=1,
-        ygap=1,
-        textfont_size=9,
-        hoverinfo=None,
-        hovertemplate="row %{y}, column %{x}: %{z:.3f}<extra></extra>",
-    )
-    bare = {"showgrid": False, "zeroline": False, "constrain": "domain"}
-    return figure([pixels], bare, bare | {"autorange": "reversed", "scaleanchor": "x"}, 470)
-
-
 def by_method(curves: Mapping[str, tuple[Any, Any]], x: Any, y: Any, *extra: Any) -> go.Figure:
     """A line, given as x and y, for each method."""
     lines = [

@@ -32,7 +32,9 @@ def read(data: bytes) -> Found:
             _require_extent(archive.read(name))
     book, found = CalamineWorkbook.from_filelike(io.BytesIO(data)), {}
     for name in book.sheet_names:
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
         text = io.StringIO()
         csv.writer(text).writerows(
             [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
