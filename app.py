@@ -10,11 +10,12 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from core import lab
-from core.runtime import settings
+from core.runtime import allocator, settings
 from core.runtime.jobs import queue
 from core.threads import single_threaded_blas
 from ui.visitor import CookieMiddleware
 
+allocator.prepare()
 logging.basicConfig(format="%(asctime)s %(message)s")
 logging.getLogger("core").setLevel(settings.log_level())
 

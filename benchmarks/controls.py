@@ -171,9 +171,8 @@ def main() -> None:
                     kind: page.locator(selector).filter(visible=True)
                     for kind, selector in WIDGETS.items()
                 }
-                for kind, at in [
-                    (kind, at) for kind in widgets for at in range(widgets[kind].count())
-                ]:
+                present = [(kind, at) for kind in widgets for at in range(widgets[kind].count())]
+                for kind, at in present:
                     name = widgets[kind].nth(at).locator("label").first.text_content()
                     taken, outputs = timed(ours, mover(kind, widgets[kind].nth(at)))
                     row(view, name, taken, floor(kind, urlencode(outputs)))

@@ -30,14 +30,14 @@ QUICK_PAGES = [
 ]
 
 
-async def tour(server: Server) -> dict[str, tuple[float, float]]:
+async def tour(server: Server) -> dict[str, tuple[float, float, float]]:
     found = {}
     async with Viewer(server.url) as viewer:
         for address in TITLES:
             started = time.perf_counter()
             first = await viewer.open(address)
             await viewer.stay()
-            found[address] = first, time.perf_counter() - started
+            found[address] = first, time.perf_counter() - started, peak_megabytes(server)
         assert not viewer.errors, viewer.errors
     return found
 
@@ -78,14 +78,13 @@ def main() -> None:
                 f" {peak_megabytes(server):.0f} MB\n"
             )
             print(
-                "| Page | First drawn | Complete | Complete after a restart |\n"
-                + "| --- " * 4
+                "| Page | First drawn | Complete | Complete after a restart | Peak so far |\n" + "| --- " * 5
                 + "|"
             )
-            for address, (first, complete) in cold.items():
+            for address, (first, complete, peak) in cold.items():
                 print(
                     f"| {address} | {first:.1f} s | {complete:.1f} s |"
-                    f" {restarted[address][1]:.1f} s |",
+                    f" {restarted[address][1]:.1f} s | {peak:.0f} MB |",
                     flush=True,
                 )
             if changes:

@@ -66,7 +66,7 @@ with closer:
         title,
         size=64,
         columns=8,
-        on_pick=lambda number: st.session_state.update(split="train", image=number),
+        on_pick=controls.setter("image", split="train"),
     )
 
 st.header("Each digit on average", anchor=False)

@@ -81,7 +81,7 @@ def centroids(run: Clustering) -> None:
             tiles.show(mosaic, "members", "The cluster's members", size=70, columns=10)
     with right:
         st.subheader("Clusters by digit", anchor=False)
-        choose = controls.setter("cluster", lambda cells: str(cells[0] // len(data.classes)))
+        choose = controls.setter("cluster", controls.row_of_cell(len(data.classes)))
         charts.show(
             figures.cluster_table(run),
             "cluster-table",

@@ -105,7 +105,7 @@ def reconstruction(projection: Projection) -> None:
         "Components kept",
         labels,
         min(int(np.searchsorted(counts, kept)), len(counts) - 1),
-        controls.setter("kept", lambda frame: str(counts[frame])),
+        controls.setter("kept", controls.looked_up(counts)),
         size=120,
         columns=len(X),
     )
@@ -139,10 +139,6 @@ def scatter(projection: Projection) -> None:
         count = controls.buttons("Points drawn", [1000, 5000, "All"], "points", 5000)
     rows = data.train.shuffled(view.seed)[: count if isinstance(count, int) else None]
     picked = controls.unseen_numbers("picked", len(data.train))[:MOST_PICKED]
-    pick = controls.setter(
-        "picked",
-        lambda found: "_".join(map(str, found[:: -(-len(found) // MOST_PICKED)][:MOST_PICKED])),
-    )
 
     plot, shown = st.columns([3, 2], gap="large")
     with plot:
@@ -151,7 +147,7 @@ def scatter(projection: Projection) -> None:
             "Training images by their components",
         )
         if axes == "xy":
-            charts.show(chart, "flat", alt, pick, modes=("points", "box", "lasso"))
+            charts.show(chart, "flat", alt, controls.setter("picked", controls.some_of(MOST_PICKED)), modes=("points", "box", "lasso"))
         else:
             charts.show(chart, "cloud", alt)
             with st.container(key="unseen-clicks"):
@@ -159,7 +155,7 @@ def scatter(projection: Projection) -> None:
                     "clicks",
                     "cloud-clicks",
                     {"chart": "cloud"},
-                    lambda row: pick([row, *picked][:MOST_PICKED]),
+                    controls.setter("picked", controls.some_of(MOST_PICKED, picked)),
                 )
         st.caption(
             f"{len(rows):,} of {len(data.train):,} points are drawn. The components come from all"

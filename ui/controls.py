@@ -79,9 +79,33 @@ def unseen_numbers(key: str, below: int) -> list[int]:
     return [int(word) for word in words if word.isdecimal() and int(word) < below]
 
 
-def setter(key: str, convert: Callable[[Any], Any] = lambda value: value) -> Callable[[Any], None]:
-    """A callback that moves the widget with this key."""
-    return lambda value: st.session_state.update({key: convert(value)})
+def setter(key: str, convert: Callable[[Any], Any] = lambda value: value, **others: Any) -> Callable[[Any], None]:
+    """A callback that moves the widget with this key, and sets any `others`.
+
+    Streamlit keeps callbacks after their page is left. One defined in a page would keep all of
+    that page's variables alive, images included, so pages build theirs from these helpers.
+    """
+    return lambda value: st.session_state.update({key: convert(value), **others})
+
+
+def looked_up(values: Sequence[object]) -> Callable[[int], str]:
+    """For `setter`: the value at a clicked position, as text."""
+    return lambda position: str(values[position])
+
+
+def row_of_cell(columns: int) -> Callable[[list[int]], str]:
+    """For `setter`: the row of a clicked heatmap cell."""
+    return lambda cells: str(cells[0] // columns)
+
+
+def some_of(most: int, earlier: Sequence[int] = ()) -> Callable[[Any], str]:
+    """For `setter`: the picked numbers before any earlier ones, thinned out evenly to `most`."""
+
+    def joined(picked: int | list[int]) -> str:
+        found = picked if isinstance(picked, list) else [picked]
+        return "_".join(map(str, [*found[:: -(-len(found) // most)], *earlier][:most]))
+
+    return joined
 
 
 def stepper(key: str) -> Callable[[], None]:

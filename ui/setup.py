@@ -102,7 +102,7 @@ def choose() -> bool:
     """Draw the shared controls, and say whether the data is ready. The shell calls this once."""
     with st.sidebar:
         name, title, notice = _data_set()
-        whole = lab.dataset(Selection(name))
+        whole, available = lab.outline(name)
         picked = digits.pick_classes(
             whole,
             "Only these digits",
@@ -151,7 +151,7 @@ def choose() -> bool:
     chosen = Selection(
         name,
         only,
-        size if isinstance(size, int) and size < len(whole.train) else None,
+        size if isinstance(size, int) and size < available else None,
         seed,
         preprocessing,
     )
@@ -175,7 +175,7 @@ def restore(selection: Selection) -> None:
         size=selection.size if selection.size in SIZES else "All",
         prep=selection.preprocessing,
     )
-    digits.set_classes(lab.dataset(Selection(selection.dataset)), "digits", selection.digits or ())
+    digits.set_classes(lab.outline(selection.dataset)[0], "digits", selection.digits or ())
 
 
 def heading(title: str, advice: str) -> Setup:

@@ -4,7 +4,7 @@ Call a function to wait for its result, or take its `.task(...)` to hand to the 
 """
 
 from .beliefs import calibrated, calibration, class_curves, combined, ensemble
-from .data import clustering, dataset, elbow, ink_style, portraits, prepare, projection
+from .data import clustering, dataset, elbow, ink_style, outline, portraits, prepare, projection
 from .models import (
     accuracies,
     best_knn,

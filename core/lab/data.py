@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from .. import progress
 from ..arrays import Array
 from ..datasets.builtin import load_dataset
@@ -13,7 +15,7 @@ from ..evaluation.portraits import Portraits
 from ..evaluation.projection import Projection
 from ..handwriting.normalise import InkStyle
 from ..methods.kmeans import KMeans
-from ..runtime.cache import cached, cached_in_memory
+from ..runtime.cache import cached, cached_in_memory, memory
 from ..runtime.disk import store_by_recipe
 from ..workspace.store import is_private, stored_dataset
 
@@ -25,21 +27,43 @@ def dataset(selection: Selection) -> Dataset:
     whole = Selection(name, preprocessing=selection.preprocessing)
     if selection.validating:
         data = validating(
-            dataset(replace(selection, validating=False).without_idle_seed()), selection.seed
+            dataset_to_copy(replace(selection, validating=False).without_idle_seed()),
+            selection.seed,
         )
     elif selection != whole:
-        data = select(dataset(whole), selection.digits, selection.size, selection.seed)
+        data = select(
+            dataset_to_copy(whole, selection.size), selection.digits, selection.size, selection.seed
+        )
     elif selection != whole.raw():
-        data = preprocess(dataset(whole.raw()), whole.preprocessing)
+        data = preprocess(dataset_to_copy(whole.raw()), whole.preprocessing)
     else:
         data = stored_dataset(name) if is_private(name) else load_dataset(name)
     store_by_recipe(data.train.X, _training_images, selection)
     return data
 
 
+@cached
+def outline(name: str) -> tuple[Dataset, int]:
+    """A few images that stand for a whole data set, and how many training images it has.
+
+    Controls need only this, so the whole set can leave memory while a part of it is in use.
+    """
+    data = dataset(Selection(name))
+    one_each = np.sort(np.unique(data.train.y, return_index=True)[1])
+    few = np.arange(min(8, len(data.test)))
+    return replace(data, train=data.train.take(one_each), test=data.test.take(few)), len(data.train)
+
+
 def prepare(selection: Selection, X: Array) -> Array:
     """Rows on the raw data set's scale, as the selection's models expect them."""
-    return preprocess_rows(dataset(Selection(selection.dataset)), X, selection.preprocessing)
+    return preprocess_rows(outline(selection.dataset)[0], X, selection.preprocessing)
+
+
+def dataset_to_copy(selection: Selection, rows: int | None = None) -> Dataset:
+    """The data set, with room made in the cache for a copy of this many of its rows."""
+    data = dataset(selection)
+    memory.make_room(data.train.X[:rows].nbytes)
+    return data
 
 
 def _training_images(selection: Selection) -> Array:

@@ -11,7 +11,7 @@ from ..evaluation.importance import Importance, Predict, part_importance, region
 from ..evaluation.transfer import convert
 from ..methods.catalog import Choice
 from ..runtime.cache import cached
-from .data import dataset, ink_style, prepare
+from .data import dataset, ink_style, outline, prepare
 from .models import evaluation, model
 
 
@@ -79,7 +79,7 @@ def transfer(trained_on: Selection, tested_on: Selection, choice: Choice) -> dic
 
 def from_other(selection: Selection, source: Dataset, X: Array) -> Array:
     """Another data set's rows, ready for this selection's models. Only another size is remade."""
-    home = dataset(Selection(selection.dataset))
+    home, _ = outline(selection.dataset)
     if source.image_shape == home.image_shape:
         return prepare(selection, home.from_ink(source.ink(X)))
     return prepare(

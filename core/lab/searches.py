@@ -1,5 +1,6 @@
 """Parameter searches, learning curves, and the runs that they leave in a workspace."""
 
+import functools
 import math
 from datetime import UTC, datetime
 
@@ -11,15 +12,15 @@ from ..datasets.selection import Selection, select
 from ..evaluation import tuning
 from ..evaluation.tuning import Search
 from ..methods.catalog import Choice
-from ..runtime.cache import Task, cached, cached_in_memory
+from ..runtime.cache import Task, cached
 from ..workspace.runs import Run
 from ..workspace.store import Workspace
-from .data import dataset
+from .data import dataset, dataset_to_copy
 
 
-@cached_in_memory
+@functools.lru_cache(maxsize=256)
 def scores_so_far(search: Search) -> Array:
-    """The one cached value that changes: a running search fills it in, and pages watch."""
+    """A running search fills this in, and pages watch it."""
     return np.full((math.prod(search.shape), search.folds), np.nan)
 
 
@@ -27,7 +28,7 @@ def scores_so_far(search: Search) -> Array:
 def search_scores(search: Search) -> Array:
     """Accuracies (points, folds). A search that was stopped goes on from where it was."""
     scores = scores_so_far(search)
-    tuning.fill_scores(search, dataset, scores)
+    tuning.fill_scores(search, dataset_to_copy, scores)
     return scores.copy()
 
 
@@ -39,7 +40,7 @@ def best_point(scores: Array) -> int:
 @cached
 def cross_validation(selection: Selection, choice: Choice, folds: int) -> tuple[Array, float]:
     return tuning.cross_validate(
-        dataset(selection.without_idle_seed()), choice, folds, selection.seed
+        dataset_to_copy(selection.without_idle_seed()), choice, folds, selection.seed
     )
 
 

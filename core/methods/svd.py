@@ -39,15 +39,18 @@ def residuals(X: Array, bases: Array, ranks: list[int]) -> Array:
     # Column j marks the coordinates that the j-th rank keeps.
     keeps = (np.arange(len(stacked) // len(bases))[:, None] < ranks).astype(bases.dtype)
 
-    def measure(rows: slice) -> Array:
+    found = np.empty((len(X), len(bases), len(ranks)), bases.dtype)
+
+    def measure(rows: slice) -> None:
         # By Pythagoras the residual follows from the coordinates, with no reconstruction.
         squares = np.square(X[rows] @ stacked.T).reshape(-1, len(keeps))
         whole = np.vecdot(X[rows], X[rows])[:, None, None]
         left = whole - (squares @ keeps).reshape(len(whole), len(bases), -1)
         # What is left within rounding error is nothing, so that perfect fits tie.
-        return np.sqrt(np.where(left > 32 * np.finfo(bases.dtype).eps * whole, left, 0))
+        found[rows] = np.sqrt(np.where(left > 32 * np.finfo(bases.dtype).eps * whole, left, 0))
 
-    return np.vstack(parallel_map(measure, blocks(len(X), 1024))).transpose(2, 0, 1)
+    parallel_map(measure, blocks(len(X), 1024))
+    return found.transpose(2, 0, 1)
 
 
 def rebuilding(x: Array, bases: Array, classes: Array, shift: float = 0) -> list[Exhibit]:
@@ -82,7 +85,7 @@ class SvdClassifier(Classifier):
         return -residuals(X, self.bases_, [self.rank])[0]
 
     def _scores_at(self, X: Array, variants: list[Self]) -> Iterator[Array]:
-        return iter(-residuals(X, self.bases_, [variant.rank for variant in variants]))
+        return map(np.negative, residuals(X, self.bases_, [variant.rank for variant in variants]))
 
     def explain(self, x: Array) -> list[Exhibit]:
         return rebuilding(x, self.bases_[:, : self.rank], self.classes_)

@@ -13,6 +13,7 @@ from typing import Any
 
 from .. import progress
 from ..errors import InputError
+from . import allocator
 from .cache import Task
 
 JOBS_A_VIEWER = 40
@@ -162,6 +163,7 @@ class JobQueue:
     def _run(self, job: Job) -> None:
         if job.lane is not Lane.QUICK and sys.platform == "linux":
             os.nice(10)  # There it lowers this thread alone, so that pages get the cores first.
+        started = time.monotonic()
         try:
             with progress.listening(lambda fraction: self._report(job, fraction)):
                 job.task.run()
@@ -177,6 +179,8 @@ class JobQueue:
                 del self._jobs[job.task.key]
                 job.finished.set()
                 self._dispatch()
+            if time.monotonic() - started > 0.5:
+                allocator.give_back()
 
 
 queue = JobQueue()

@@ -8,6 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from . import allocator
+
+WORTH_GIVING_BACK = 20_000_000
+
 # By identity: a holder of bytes, kept alive so that its identity is not reused, and how many.
 Footprint = dict[int, tuple[object, int]]
 
@@ -59,9 +63,17 @@ class MemoryStore:
                 return
             self._entries[key] = value, parts
             self._count(parts, +1)
-            while self.size > self.limit and len(self._entries) > 1:
-                _, (_, dropped) = self._entries.popitem(last=False)
-                self._count(dropped, -1)
+        self.make_room(0)
+
+    def make_room(self, needed: int) -> None:
+        """Drop the least recently used, but never the last, until this many more bytes fit."""
+        with self._lock:
+            before = self.size
+            while self.size + needed > self.limit and len(self._entries) > 1:
+                self._count(self._entries.popitem(last=False)[1][1], -1)
+            freed = before - self.size
+        if freed > WORTH_GIVING_BACK:
+            allocator.give_back()
 
     def forget(self, part_of_key: str) -> None:
         with self._lock:

@@ -11,7 +11,7 @@ def cache_folder() -> Path:
 
 
 def memory_limit() -> int:
-    return int(os.environ.get("DIGITLAB_MEMORY_MB", "520")) * 10**6
+    return int(os.environ.get("DIGITLAB_MEMORY_MB", "440")) * 10**6
 
 
 def disk_limit() -> int:
