@@ -78,7 +78,8 @@ def main() -> None:
                 f" {peak_megabytes(server):.0f} MB\n"
             )
             print(
-                "| Page | First drawn | Complete | Complete after a restart | Peak so far |\n" + "| --- " * 5
+                "| Page | First drawn | Complete | Complete after a restart | Peak so far |\n"
+                + "| --- " * 5
                 + "|"
             )
             for address, (first, complete, peak) in cold.items():

@@ -39,6 +39,9 @@ st.set_page_config(f"{current.title} · Digit Lab")
 st.logo(LOGO, size="large")
 st.html(f"<style>{components.source('page.css')}</style>")
 
+if current.url_path != "data":
+    st.session_state.pop("_upload", None)  # A file that was not accepted can be large.
+
 waiting.begin_page()
 try:
     with st.sidebar:

@@ -147,7 +147,13 @@ def scatter(projection: Projection) -> None:
             "Training images by their components",
         )
         if axes == "xy":
-            charts.show(chart, "flat", alt, controls.setter("picked", controls.some_of(MOST_PICKED)), modes=("points", "box", "lasso"))
+            charts.show(
+                chart,
+                "flat",
+                alt,
+                controls.setter("picked", controls.some_of(MOST_PICKED)),
+                modes=("points", "box", "lasso"),
+            )
         else:
             charts.show(chart, "cloud", alt)
             with st.container(key="unseen-clicks"):

@@ -79,7 +79,9 @@ def unseen_numbers(key: str, below: int) -> list[int]:
     return [int(word) for word in words if word.isdecimal() and int(word) < below]
 
 
-def setter(key: str, convert: Callable[[Any], Any] = lambda value: value, **others: Any) -> Callable[[Any], None]:
+def setter(
+    key: str, convert: Callable[[Any], Any] = lambda value: value, **others: Any
+) -> Callable[[Any], None]:
     """A callback that moves the widget with this key, and sets any `others`.
 
     Streamlit keeps callbacks after their page is left. One defined in a page would keep all of

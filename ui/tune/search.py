@@ -12,6 +12,7 @@ from core.datasets.selection import Selection
 from core.evaluation.tuning import Search, summary
 from core.methods.catalog import Choice
 from core.runtime.jobs import Job, Lane, queue
+from core.workspace.runs import Run
 
 from .. import controls, methods, tables, text, visitor, waiting
 from ..figures import base as charts
@@ -101,27 +102,30 @@ def _chosen(search: Search, scores: Array, view: Setup) -> None:
             st.button(label, on_click=controls.setter("_keep"), args=((wanted.key, test),))
         tables.download("CSV", "search", lambda: _table(search, scores))
     asked, test = st.session_state.get("_keep", (None, False))
-    if asked != wanted.key or not waiting.result(wanted, "Timing this setting alone"):
-        return
-    workspace, run = visitor.workspace(), lab.make_run(search, point, view.title)
-    result = (
-        waiting.result(
-            lab.evaluation.task(selection.without_idle_seed(), choice), "Scoring the test set"
-        )
-        if test
-        else None
-    )
+    if asked == wanted.key and waiting.result(wanted, "Timing this setting alone"):
+        _keep(lab.make_run(search, point, view.title), wanted.key, test)
+    kept, message = st.session_state.get("_kept", (None, ""))
+    if kept == wanted.key:
+        st.success(message)
+
+
+def _keep(run: Run, key: str, test: bool) -> None:
+    """Record the run once, with its test score if that was asked for."""
+    task = lab.evaluation.task(run.selection.without_idle_seed(), run.choice)
+    result = waiting.result(task, "Scoring the test set") if test else None
     if test and result is None:
         return
+    del st.session_state["_keep"]
+    workspace, message = visitor.workspace(), "This run was put in your history."
     workspace.add_run(run)
     if result:
         workspace.change_run(run.id, test=result.accuracy)
         low, high = result.interval
-        st.success(
+        message = (
             f"**Test accuracy: {result.accuracy:.2%}** (95% interval {low:.2%} to {high:.2%})."
-            " Tuning further by this figure would flatter it."
+            f" Tuning further by this figure would flatter it. {message}"
         )
-    st.caption("This run is in your history.")
+    st.session_state["_kept"] = key, message
 
 
 def _table(search: Search, scores: Array) -> pd.DataFrame:
