@@ -27,6 +27,26 @@ def _blas() -> ThreadpoolController:
 
 
 @contextmanager
+def _held_limit() -> Iterator[None]:
+    """Only the thread that set OpenBLAS's limit may lift it, so one thread is started for both."""
+    held, released = threading.Event(), threading.Event()
+
+    def hold() -> None:
+        with _blas().limit(limits=1):
+            held.set()
+            released.wait()
+
+    holder = threading.Thread(target=hold, daemon=True)
+    holder.start()
+    held.wait()
+    try:
+        yield
+    finally:
+        released.set()
+        holder.join()
+
+
+@contextmanager
 def single_threaded_blas() -> Iterator[int]:
     """Take the cores from BLAS, and yield how many it was allowed to use.
 
@@ -36,7 +56,7 @@ def single_threaded_blas() -> Iterator[int]:
     with _lock:
         if _users == 0:
             _cores = max((library["num_threads"] for library in _blas().info()), default=1)
-            _limit.enter_context(_blas().limit(limits=1))
+            _limit.enter_context(_held_limit())
         _users += 1
     try:
         yield _cores

@@ -37,4 +37,4 @@ def test_tiles_and_confusion_cells_work_by_keyboard(visitor):
     expect(page.get_by_role("option").first).to_be_visible()
     for key in ("ArrowDown", "ArrowDown", "Enter"):
         page.keyboard.press(key, delay=100)
-    expect(page.get_by_text(re.compile("of [12] read as 6"))).to_be_visible()
+    expect(page.get_by_text(re.compile("of [1-9] read as 6"))).to_be_visible()

@@ -87,7 +87,11 @@ def accuracies(results: dict[str, Evaluation]) -> go.Figure:
     )
     names = named_axis("", results, range=[len(results) - 0.5, -0.8], showgrid=True)
     return figure(
-        [dots], percent_axis("Test accuracy with its 95% interval"), names, 90 + 38 * len(results)
+        [dots],
+        percent_axis("Test accuracy"),
+        names,
+        110 + 38 * len(results),
+        margin={"l": 0, "r": 16, "t": 28, "b": 70},
     )
 
 
