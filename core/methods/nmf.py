@@ -17,7 +17,7 @@ from .svd import rebuilding, residuals
 
 RULES = ("neighbors", "residual")
 NEIGHBORS = 30
-SWEEPS = 50
+SWEEPS = 80
 OVERSHOOT = 1.5  # Any step between 0 and 2 times the exact one descends; this one does so sooner.
 
 
