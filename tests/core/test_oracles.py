@@ -178,7 +178,7 @@ def test_nmf_fits_as_closely_as_scikit_learn(mnist):
     amounts, parts = nmf.factorise(images, 40)
     assert min(amounts.min(), parts.min()) >= 0
     theirs = decomposition.NMF(40, random_state=0).fit(images).reconstruction_err_
-    assert np.linalg.norm(images - amounts @ parts) <= 1.01 * theirs
+    assert np.linalg.norm(images - amounts @ parts) <= 1.005 * theirs
 
 
 @pytest.mark.parametrize("rule", ["residual", "neighbors"])

@@ -7,6 +7,7 @@ from sklearn.metrics import confusion_matrix
 import core
 from core import lab
 from core.datasets.selection import Selection, select
+from core.methods import nmf
 from core.methods.catalog import METHODS
 from core.methods.logistic import cost_and_gradient
 
@@ -130,13 +131,18 @@ def test_svd_subspaces(mnist):
     ]
 
 
-def test_nmf_bases(mnist):
-    # NMF has many local optima, so these are bands. docs/methods.md explains the wider one.
+def test_nmf_bases(mnist, monkeypatch):
+    # NMF has many local optima, so these are bands.
     model = fitted(core.NmfClassifier(40, "neighbors"), mnist)
-    by_neighbours = right(model, mnist)
+    by_neighbours, converged = right(model, mnist), right(model.set_params(rule="residual"), mnist)
     assert by_neighbours >= 9663
     assert by_neighbours == pytest.approx(9810, abs=25)
-    assert right(model.set_params(rule="residual"), mnist) == pytest.approx(9450, abs=130)
+    # The residual rule's 94.5% belongs to a factorisation that is stopped early: docs/methods.md.
+    monkeypatch.setattr(nmf, "SWEEPS", 10)
+    monkeypatch.setattr(nmf, "OVERSHOOT", 1)
+    stopped_early = right(fitted(model, mnist), mnist)
+    assert stopped_early == pytest.approx(9450, abs=25)
+    assert 9270 < converged < stopped_early
 
 
 def test_logistic_cost_and_gradient():
