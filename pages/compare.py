@@ -13,7 +13,6 @@ view = setup.heading(
     "Every method reads the same test images. Where two intervals overlap, go head to head to see"
     " if the gap is real.",
 )
-titles = {key: method.title for key, method in METHODS.items()}
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     keys = methods.several("methods", [key for key in METHODS if METHODS[key].quick])
@@ -21,17 +20,19 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 with drawer:
     choices = {}
     for key in keys:
-        st.markdown(f"**{titles[key]}**")
-        choices[titles[key]] = methods.all_controls(METHODS[key])
+        st.markdown(f"**{methods.title_of(key)}**")
+        choices[methods.title_of(key)] = methods.all_controls(METHODS[key])
     twin = controls.optional_menu(
         "Add a method again, with other parameters",
         list(METHODS),
         "again",
         "None",
-        format_func=titles.get,
+        format_func=methods.title_of,
     )
     if twin:
-        choices[f"{titles[twin]} (2)"] = methods.all_controls(METHODS[twin], slot=f"{twin}2")
+        choices[f"{methods.title_of(twin)} (2)"] = methods.all_controls(
+            METHODS[twin], slot=f"{twin}2"
+        )
 
 results = {}
 with st.container():

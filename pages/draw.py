@@ -63,13 +63,12 @@ def every_method(drawn: Normalised | None) -> Counter[object]:
                 st.markdown(f"**{method.title}**  \n:small[{method.idea}]")
     if drawn is not None and x is not None:
         st.header("Why this answer", anchor=False)
-        titles = {key: method.title for key, method in METHODS.items()}
         if key := controls.optional_menu(
             "Show the arithmetic of",
-            list(titles),
+            list(METHODS),
             "why",
             "Pick a method",
-            format_func=titles.get,
+            format_func=methods.title_of,
             width=260,
         ):
             why.show(

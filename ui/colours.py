@@ -1,5 +1,7 @@
 """Colours that read on the light and the dark theme alike."""
 
+import functools
+
 import streamlit as st
 
 from core import Dataset
@@ -10,6 +12,7 @@ COOL = "#3f90da"
 NEUTRAL = "#8a8f9c"
 
 
+@functools.cache  # Every tile asks for every class's colour.
 def series(position: int) -> str:
     palette = st.get_option("theme.chartCategoricalColors")
     return palette[position % len(palette)]

@@ -16,7 +16,7 @@ from . import colours, controls, text, tiles
 from .tiles import Tile
 
 FLAG = "⚑"
-PER_PAGE = 40
+PER_PAGE = 24
 
 
 def picture(data: Dataset, x: Array) -> Array:

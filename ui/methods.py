@@ -98,7 +98,7 @@ def describe(choice: Choice) -> str:
 def menu(key: str, default: str, label: str = "Method", width: Any = 220) -> Choice:
     """One method, at its current settings."""
     return chosen(
-        controls.menu(label, list(METHODS), key, default, format_func=_title, width=width)
+        controls.menu(label, list(METHODS), key, default, format_func=title_of, width=width)
     )
 
 
@@ -109,7 +109,7 @@ def several(key: str, default: list[str]) -> list[str]:
         list(METHODS),
         selection_mode="multi",
         default=default,
-        format_func=_title,
+        format_func=title_of,
         key=key,
         wrap=True,
         **controls.IN_LINK,
@@ -117,5 +117,5 @@ def several(key: str, default: list[str]) -> list[str]:
     return [method for method in METHODS if method in picked]
 
 
-def _title(key: str) -> str:
+def title_of(key: str) -> str:
     return METHODS[key].title

@@ -86,7 +86,6 @@ def on_click(view: Setup, choice: Choice, rows: Array, key: str) -> None:
         "Test images",
         on_pick=controls.setter(f"{key}-image", str),
         marked=row,
-        per_page=24,
     )
     if row is not None:
         of_test_image(view, choice, row)
@@ -122,7 +121,6 @@ def browse(view: Setup, choice: Choice, key: str) -> None:
             lambda at: f"{result.truth[at]} → {result.predicted[at]}",
             controls.setter(key),
             row,
-            per_page=24,
         )
         answered = {"ImageId": data.test.ids, "Label": result.truth, "Answer": result.predicted}
         tables.download("Every prediction", "predictions", lambda: pd.DataFrame(answered))
