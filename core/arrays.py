@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn.utils import assert_all_finite
 
 from .threads import parallel_map
 
@@ -17,6 +18,19 @@ FLOAT_TYPES = [np.float32, np.float64]
 def blocks(length: int, size: int) -> list[slice]:
     """Consecutive slices that cover range(length)."""
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def squared_lengths(X: Array) -> Array:
+    """‖x‖² for every row. NaN and infinity would show in it, so it refuses them on the way."""
+
+    def measure(rows: slice) -> Array:
+        with np.errstate(over="ignore"):
+            return np.vecdot(X[rows], X[rows])
+
+    squares = np.concatenate(parallel_map(measure, blocks(len(X), 1 + 8_000_000 // X.shape[1])))
+    if not np.isfinite(squares).all():
+        assert_all_finite(X, input_name="X")
+    return squares
 
 
 def group_sums(X: Array, groups: Array, count: int) -> Array:

@@ -11,15 +11,20 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..arrays import FLOAT_TYPES, Array
+from ..arrays import FLOAT_TYPES, Array, squared_lengths
 from ..threads import single_threaded_blas
 from .exhibit import Exhibit
 
+# scikit-learn would look for NaN on one core, in a pass of its own. `squared_lengths` is quicker.
+AS_IMAGES: dict[str, Any] = {"dtype": FLOAT_TYPES, "order": "C", "ensure_all_finite": False}
+
 
 def checked_images(model: BaseEstimator, X: ArrayLike) -> Array:
-    """X as floats, (n, d), with as many pixels as the fitted model was trained on."""
+    """X as finite floats, (n, d), with as many pixels as the fitted model was trained on."""
     check_is_fitted(model)
-    return validate_data(model, X, dtype=FLOAT_TYPES, order="C", reset=False)
+    images = validate_data(model, X, reset=False, **AS_IMAGES)
+    squared_lengths(images)
+    return images
 
 
 class Classifier(ClassifierMixin, BaseEstimator, ABC):
@@ -28,6 +33,8 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     A subclass writes `_fit` and `_scores`. One that looks for the least of something, such as a
     distance, returns minus that.
     """
+
+    _fit_refuses_nan = False  # True spares a pass over the images.
 
     @abstractmethod
     def _fit(self, X: Array, labels: Array) -> None:
@@ -51,8 +58,11 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         return (variant.winners(scores) for variant, scores in zip(variants, every, strict=True))
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        images, names = validate_data(self, X, y, dtype=FLOAT_TYPES, order="C")
-        check_classification_targets(names)
+        images, names = validate_data(self, X, y, **AS_IMAGES)
+        if not self._fit_refuses_nan:
+            squared_lengths(images)
+        if names.dtype.kind not in "iu":
+            check_classification_targets(names)
         self.classes_, labels = np.unique(names, return_inverse=True)
         with single_threaded_blas():  # Rounding then does not depend on the number of cores.
             self._fit(images, labels)

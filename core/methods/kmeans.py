@@ -1,5 +1,6 @@
 """k-means: k centroids that summarise the images, found without labels."""
 
+from contextlib import nullcontext
 from operator import methodcaller
 from typing import Self
 
@@ -11,14 +12,17 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_array, validate_data
 
 from .. import progress
-from ..arrays import FLOAT_TYPES, Array, blocks
+from ..arrays import Array, blocks, squared_lengths
 from ..errors import InputError, require_choice, require_count, require_enough_images
-from ..threads import parallel_map
-from .base import checked_images
-from .geometry import distance
+from ..threads import parallel_map, single_threaded_blas
+from .base import AS_IMAGES, checked_images
+from .sketch import sample_of, sketch, sketch_axes
 
 STARTS = ("k-means++", "random")
 SHARE = 15_000
+SKETCH_LENGTH = 30
+SKETCH_MIN_VARIANCE = 0.4
+LARGE = 5_000_000  # Fewer pixels in all are measured sooner than sketched and shared out.
 
 
 def assign(X: Array, centres: Array, squares: Array | None = None) -> tuple[Array, Array]:
@@ -52,57 +56,71 @@ def _spread_out_start(X: Array, k: int, random: np.random.RandomState) -> Array:
 class _Share:
     """Some of the images, and their clusters as the centres move.
 
-    A centre that moves by δ comes at most δ nearer to any image. So an image whose own centre is
-    surely still the nearest need not be measured again, and about half are skipped (Elkan, 2003).
+    The nearest centre c is the one with the highest score x · c − ‖c‖² / 2. Sketches bound how
+    much a move changes each score. An image whose own centre surely still leads is not measured
+    again, and most are skipped.
     """
 
-    def __init__(self, X: Array, k: int) -> None:
-        self.X, self.squares = X, np.vecdot(X, X)
-        self.labels = np.full(len(X), k)  # In no cluster yet.
-        self.at_most = np.full(len(X), np.inf, X.dtype)  # The distance to the own centre.
-        self.at_least = np.zeros((k, len(X)), X.dtype)  # The distances to the others.
-        self.sums = np.zeros((k + 1, X.shape[1]))
+    def __init__(self, X: Array, squares: Array, k: int, axes: Array | None) -> None:
+        self.X, self.squares = X, squares
+        self.labels = np.full(len(X), -1)  # In no cluster yet.
+        self.sums = np.zeros((k, X.shape[1]))
+        self.own = np.full(len(X), -np.inf, X.dtype)  # The own centre's score is at least this,
+        self.others = np.zeros((k, len(X)), X.dtype)  # and each other one's at most this.
+        self.sketches = None
+        if axes is not None:
+            self.sketches = np.vstack([np.ones_like(squares), sketch(X, squares, axes).T])
 
-    def follow(self, centres: Array, drift: Array) -> int:
-        """Assign to centres that have each moved by `drift`. Returns how many images changed."""
-        self.at_most += drift.take(self.labels, mode="clip")
-        self.at_least -= drift[:, None]
-        unsure = np.flatnonzero(self.at_most >= self.at_least.min(axis=0))
-        if len(unsure) > 0.7 * len(self.X):  # Picking them out would cost more than it saves.
-            unsure, gaps = np.arange(len(self.X)), -2 * centres @ self.X.T
+    def _unsure(self, moves: Array) -> Array:
+        """The images whose cluster may have changed."""
+        assert self.sketches is not None
+        most_gained = moves @ self.sketches
+        self.others += most_gained
+        self.own += most_gained.take(self.labels * len(self.X) + np.arange(len(self.X)))
+        self.own -= 2 * moves[:, -1].take(self.labels) * self.sketches[-1]  # The least it gained.
+        return np.flatnonzero(self.own <= self.others.max(axis=0))
+
+    def follow(self, centres: Array, moves: Array | None) -> int:
+        """Assign to the centres, given their `_moves`. Returns how many images changed cluster."""
+        rows = np.arange(len(self.X)) if moves is None else self._unsure(moves)
+        if len(rows) > 0.6 * len(self.X):  # Picking them out would cost more than it saves.
+            rows, scores = np.arange(len(self.X)), centres @ self.X.T
         else:
-            gaps, pull = np.empty((len(centres), len(unsure)), self.X.dtype), -2 * centres
-            for some in blocks(len(unsure), 256):
-                np.matmul(pull, self.X[unsure[some]].T, out=gaps[:, some])
-        gaps += np.vecdot(centres, centres)[:, None]
-        nearest = gaps.argmin(axis=0), np.arange(len(unsure))
-        gaps += self.squares[unsure]
-        np.sqrt(np.abs(gaps, out=gaps), out=gaps)
-        self.at_most[unsure], gaps[nearest] = gaps[nearest], np.inf
-        self.at_least[:, unsure if len(unsure) < len(self.X) else slice(None)] = gaps
-        moving = nearest[0] != self.labels[unsure]
-        self.move(unsure[moving], nearest[0][moving])
-        return int(moving.sum())
+            scores = np.empty((len(centres), len(rows)), self.X.dtype)
+            for some in blocks(len(rows), 192):
+                np.matmul(centres, self.X.take(rows[some], axis=0).T, out=scores[:, some])
+        scores -= np.vecdot(centres, centres)[:, None] / 2
+        best, each = scores.max(axis=0), np.arange(len(rows))
+        had = self.labels[rows]
+        moving = np.flatnonzero((had < 0) | (scores.take(had * len(rows) + each) < best))
+        self.move(rows[moving], scores[:, moving].argmax(axis=0))
+        if moves is not None:
+            self.own[rows], scores[self.labels[rows], each] = best, -np.inf
+            self.others[:, rows if len(rows) < len(self.X) else slice(None)] = scores
+        return len(moving)
 
     def move(self, rows: Array, clusters: Array) -> None:
         """Only the images that change cluster touch the sums."""
-        signs, cells = (
-            np.repeat([1, -1], len(rows)).astype(self.X.dtype),
-            (np.r_[clusters, self.labels[rows]], np.tile(rows, 2)),
-        )
-        self.sums += (
-            sparse.coo_array((signs, cells), (len(self.sums), len(self.X))).tocsc() @ self.X
-        )
+        leaving = rows[self.labels[rows] >= 0]
+        signs = np.repeat(np.array([1, -1], self.X.dtype), [len(rows), len(leaving)])
+        cells = np.concatenate([clusters, self.labels[leaving]]), np.concatenate([rows, leaving])
+        self.sums += sparse.coo_array((signs, cells), (len(self.sums), len(self.X))) @ self.X
         self.labels[rows] = clusters
+
+
+def _moves(old: Array, new: Array, axes: Array) -> Array:
+    """For each centre, the change in −‖c‖² / 2 and then the sketch of its step."""
+    step = new - old
+    return np.c_[-np.vecdot(step, new + old) / 2, sketch(step, np.vecdot(step, step), axes)]
 
 
 def _refill(shares: list[_Share], centres: Array, empty: Array) -> None:
     """Give each empty cluster one of the images that lie farthest from their centres."""
     squared = np.concatenate([assign(share.X, centres, share.squares)[1] for share in shares])
     for cluster, image in zip(empty, np.argsort(-squared, kind="stable"), strict=False):
-        which, row = divmod(image, SHARE)
+        which, row = divmod(image, len(shares[0].X))
         shares[which].move(np.array([row]), np.array([cluster]))
-        shares[which].at_most[row] = np.inf
+        shares[which].own[row] = -np.inf
 
 
 class KMeans(ClusterMixin, BaseEstimator):
@@ -141,42 +159,62 @@ class KMeans(ClusterMixin, BaseEstimator):
         return _spread_out_start(X, self.k, random)
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        images = validate_data(self, X, dtype=FLOAT_TYPES, order="C")
+        images = validate_data(self, X, **AS_IMAGES)
+        squares = squared_lengths(images)
         require_count("k", self.k)
         require_count("passes", self.passes)
         require_enough_images("k", self.k, len(images))
         with progress.stage(0, 0.25):
             centres = self._start(images)
-        shares = parallel_map(lambda rows: _Share(images[rows], self.k), blocks(len(images), SHARE))
-        total = sum(share.squares.sum(dtype=float) for share in shares)
-        history, inertias, drift = [], [], np.zeros(self.k, images.dtype)
+        # Shares have a core each, and idle BLAS threads would spin beside them.
+        cores = single_threaded_blas() if images.size >= LARGE else nullcontext()
+        with cores, progress.stage(0.25, 1):
+            self._lloyd(images, squares, centres)
+        return self
+
+    def _lloyd(self, X: Array, squares: Array, centres: Array) -> None:
+        axes = None
+        if X.size >= LARGE and min(X.shape) > 3 * SKETCH_LENGTH:
+            axes = sketch_axes(X[sample_of(len(X))], SKETCH_LENGTH, SKETCH_MIN_VARIANCE)
+        # An even number of equal shares keeps two cores equally busy.
+        count = 1 if X.size < LARGE else 2 * -(-len(X) // (2 * SHARE))
+        with progress.stage(0, 0):
+            shares = parallel_map(
+                lambda rows: _Share(X[rows], squares[rows], self.k, axes),
+                blocks(len(X), -(-len(X) // count)),
+            )
+        total = squares.sum(dtype=float)
+        history: list[Array] = []
+        inertias = []
 
         def totals() -> tuple[Array, Array]:
-            sizes = np.sum(
-                [np.bincount(share.labels, minlength=self.k) for share in shares], axis=0
-            )
-            return np.sum([share.sums[:-1] for share in shares], axis=0), sizes[:, None]
+            sizes = sum(np.bincount(share.labels, minlength=self.k) for share in shares)
+            return np.asarray(sum(share.sums for share in shares)), np.asarray(sizes)
 
         for done in range(self.passes + 1):
-            with progress.stage(*0.25 + 0.75 * np.array([done, done + 1]) / (self.passes + 1)):
-                moved = sum(parallel_map(methodcaller("follow", centres, drift), shares))
+            before = history[-1] if history else centres
+            moves = None if axes is None else _moves(before, centres, axes)
+            with progress.stage(done / (self.passes + 1), (done + 1) / (self.passes + 1)):
+                moved = sum(parallel_map(methodcaller("follow", centres, moves), shares))
             sums, sizes = totals()
             history.append(centres)
             # The sum of ‖x − c‖², expanded, needs no distance at all.
-            inertias.append(max(0, total + np.sum(centres * (sizes * centres - 2 * sums))))
+            exact = centres.astype(float)
+            inertias.append(
+                max(0, total + sizes @ np.vecdot(exact, exact) - 2 * np.vdot(exact, sums))
+            )
             if done == self.passes or not moved:
                 break
             if not sizes.all():
                 _refill(shares, centres, np.flatnonzero(sizes == 0))
                 sums, sizes = totals()
-            centres = np.where(sizes > 0, sums / sizes.clip(min=1), centres).astype(images.dtype)
-            drift = distance(centres, history[-1])
+            centres = (sums / sizes.clip(min=1)[:, None]).astype(X.dtype)
+            centres[sizes == 0] = history[-1][sizes == 0]
 
         self.cluster_centers_, self.inertia_ = centres, float(inertias[-1])
         self.labels_ = np.concatenate([share.labels for share in shares])
         self.center_history_, self.inertia_history_ = np.array(history), np.array(inertias)
         self.n_iter_ = len(history) - 1
-        return self
 
     def predict(self, X: ArrayLike) -> Array:
         return assign(checked_images(self, X), self.cluster_centers_)[0]

@@ -36,6 +36,8 @@ class NeighborsClassifier(Classifier):
     "inverse-square". Scores are shares of the vote.
     """
 
+    _fit_refuses_nan = True
+
     def __init__(self, k: int = 3, metric: str = "euclidean", weights: str = "uniform") -> None:
         self.k = k
         self.metric = metric

@@ -1,30 +1,28 @@
 """Exact nearest neighbours, without measuring most pairs.
 
-1. One matrix product gives a lower bound on every squared distance.
-2. The most promising images are measured. The k-th best of them is a radius that must hold
-   all k true neighbours.
-3. Any other image whose bound lies inside that radius is measured too.
+1. One matrix product gives a floor under every squared distance ‖q‖² − 2 q · x + ‖x‖².
+2. The k most promising images give a radius that must hold all k true neighbours.
+3. Only the images whose floor lies inside that radius are measured and ranked.
 
-For many queries the bound comes from short sketches of the images. For a few, or where images
-have no short description, it comes from the images themselves and is tight up to rounding.
+For many queries the floors come from sketches. For a few, or where images have no short
+description, they come from the images themselves, and are the distances up to rounding.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, blocks, principal_axes
+from ..arrays import Array, blocks, squared_lengths
 from ..threads import parallel_map
-from .geometry import magnitude, reciprocal
-from .pca import mean_and_covariance
+from .geometry import reciprocal
+from .sketch import rounding, sample_of, sketch, sketch_axes
 
-SKETCH_LENGTH = 128
-SKETCH_SAMPLE = 4000  # Any orthonormal axes give a true bound, so a sample may choose them.
-SKETCH_MIN_VARIANCE = 0.9  # Below this share, too many images survive the bound.
+SKETCH_LENGTH = 110
+SKETCH_MIN_VARIANCE = 0.85  # Below this share, too many images survive the bound.
 SKETCH_MIN_PAIRS = 30_000_000  # Fewer pairs are compared sooner than sketches are made.
 SKETCH_MIN_QUERIES = 500
 QUERY_BLOCK = 256
-BOUNDS_AT_ONCE = 7_000_000
+FLOORS_AT_ONCE = 7_000_000
 
 
 @dataclass(frozen=True)
@@ -40,9 +38,10 @@ class Points:
 
     @classmethod
     def of(cls, images: Array, metric: str = "euclidean") -> "Points":
+        squares = squared_lengths(images)
         if metric == "cosine":
-            return cls(images, np.ones(len(images), images.dtype), reciprocal(magnitude(images)))
-        return cls(images, np.vecdot(images, images), None)
+            return cls(images, np.ones_like(squares), reciprocal(np.sqrt(squares)))
+        return cls(images, squares, None)
 
     def __len__(self) -> int:
         return len(self.images)
@@ -53,75 +52,78 @@ class Points:
         return self.images[rows] * self.scale[rows, None]
 
 
-def _safe(squares: Array) -> Array:
-    """Shrunk by more than a matrix product's rounding error, so that a bound stays a bound."""
-    return squares * (1 - 256 * np.finfo(squares.dtype).eps)
-
-
-def _sketch(points: Points, mean: Array, axes: Array) -> Points:
-    """Coordinates on the axes, and the length of what they leave out.
-
-    By the triangle inequality two sketches are never farther apart than their images.
-    """
-    sketches = np.empty((len(points), len(axes) + 2), axes.dtype)
-
-    def fill(rows: slice) -> None:
-        centred = points[rows] - mean
-        sketches[rows, :-2] = coordinates = centred @ axes.T
-        centred -= coordinates @ axes
-        sketches[rows, -2], sketches[rows, -1] = magnitude(centred), 0
-
-    parallel_map(fill, blocks(len(points), 512))
-    return Points.of(sketches)
-
-
-def _bounding_points(train: Points, queries: Points) -> tuple[Points, Points]:
-    """Sketches of both sets where that pays; otherwise the sets themselves."""
+def _sketches(train: Points, queries: Points) -> tuple[Array, Array] | None:
+    """Rows for both sets whose products are floors under ‖x‖² − 2 q · x, where that pays."""
     if (
         len(queries) < SKETCH_MIN_QUERIES
         or len(queries) * len(train) < SKETCH_MIN_PAIRS
-        or train.images.shape[1] < 2.5 * SKETCH_LENGTH
+        or min(train.images.shape) < 3 * SKETCH_LENGTH
     ):
-        return train, queries
-    sample = train[:: max(1, len(train) // SKETCH_SAMPLE)]
-    mean, covariance = mean_and_covariance(sample)
-    variances, axes = principal_axes(covariance)
-    if variances[:SKETCH_LENGTH].sum() <= SKETCH_MIN_VARIANCE * variances.sum():
-        return train, queries
-    mean, axes = mean.astype(sample.dtype), axes[:SKETCH_LENGTH].astype(sample.dtype)
-    known, asked = _sketch(train, mean, axes), _sketch(queries, mean, axes)
-    # Through the spare last column, the product adds the squares too, which saves a pass.
-    known.images[:, -1], asked.images[:, -1] = -_safe(known.squares) / 2, 1
-    return replace(known, squares=known.squares[:0]), asked
+        return None
+    axes = sketch_axes(train[sample_of(len(train))], SKETCH_LENGTH, SKETCH_MIN_VARIANCE)
+    if axes is None:
+        return None
+
+    def rows_for(points: Points, factor: int, last: Array) -> Array:
+        found = np.empty((len(points), SKETCH_LENGTH + 2), axes.dtype)
+        found[:, -1] = last
+
+        def fill(rows: slice) -> None:
+            found[rows, :-1] = factor * sketch(points[rows], points.squares[rows], axes)
+
+        parallel_map(fill, blocks(len(points), 1024))
+        return found
+
+    return rows_for(train, 1, train.squares), rows_for(queries, -2, np.ones(len(queries)))
 
 
-def _lower_bounds(train: Points, queries: Points, rows: slice, depth: int) -> tuple[Array, Array]:
-    """Bounds on the squared distances, in two parts: one for each pair and one for each query.
-
-    The first is folded to (queries, depth, groups) and padded with infinity, so that training
-    image i sits at depth i // groups of group i % groups.
-    """
-    groups = -(-len(train) // depth)
-    folded = np.empty((rows.stop - rows.start, depth * groups), train.images.dtype)
-    folded[:, len(train) :] = np.inf
-    pairs = np.matmul(-2 * queries[rows], train.images.T, out=folded[:, : len(train)])
+def _by_products(train: Points, queries: Array, query: Array, image: Array) -> Array:
+    """‖x‖² − 2 q · x for listed pairs, which come in the order of their queries."""
+    theirs = np.split(image, np.searchsorted(query, np.arange(1, len(queries))))
+    products = np.concatenate(
+        [train.images.take(own, axis=0) @ one for one, own in zip(queries, theirs, strict=True)]
+    )
     if train.scale is not None:
-        pairs *= train.scale
-    if len(train.squares):
-        pairs += _safe(train.squares)
-    return folded.reshape(-1, depth, groups), _safe(queries.squares[rows])
+        products *= train.scale[image]
+    return train.squares[image] - 2 * products
 
 
-def _measure(train: Points, queries: Points, query: Array, image: Array) -> Array:
-    """Squared distances of listed pairs, by subtraction, so that a copy is at exactly 0."""
+def _by_subtraction(train: Points, queries: Array, query: Array, image: Array) -> Array:
+    """‖x − q‖² for listed pairs. It is slower, but loses no digits: a copy is at exactly 0."""
     squared = np.empty(len(query), train.images.dtype)
     for pairs in blocks(len(query), max(1, 100_000 // train.images.shape[1])):
-        difference = train[image[pairs]]
-        difference -= queries[query[pairs]]
+        difference = train[image[pairs]] - queries[query[pairs]]
         squared[pairs] = np.vecdot(difference, difference)
-    if train.scale is not None and queries.scale is not None:
-        squared[(train.scale[image] == 0) | (queries.scale[query] == 0)] = 2  # A right angle.
+    if train.scale is not None:  # A blank image is at a right angle to all.
+        squared[(train.scale[image] == 0) | (np.vecdot(queries, queries) == 0)[query]] = 2
     return squared
+
+
+def _doubt(query_squares: Array, squared: Array) -> Array:
+    """How far apart two squared distances from dot products must be for their order to be sure."""
+    return 2 * rounding(squared) * (query_squares + np.abs(squared))
+
+
+def _ranked(
+    train: Points, queries: Array, squares: Array, query: Array, image: Array, squared: Array
+) -> tuple[Array, Array]:
+    """Listed pairs as a row for each query, nearest first, with close calls measured again."""
+    counts = np.bincount(query)
+    used = np.arange(counts.max()) < counts[:, None]
+    table, names = np.full(used.shape, np.inf, squared.dtype), np.zeros(used.shape, np.intp)
+    table[used], names[used] = squared, image
+    order = np.arange(len(table))[:, None], table.argsort(axis=1)
+    table, names = table[order], names[order]
+
+    close = table < 0.05 * squares[:, None]
+    tied = used[:, 1:] & (table[:, 1:] <= (table + _doubt(squares[:, None], table))[:, :-1])
+    close[:, 1:] |= tied
+    close[:, :-1] |= tied
+    table[close] = _by_subtraction(train, queries, close.nonzero()[0], names[close])
+    rows = np.flatnonzero(((table[:, 1:] <= table[:, :-1]) & used[:, 1:]).any(axis=1))
+    order = rows[:, None], np.lexsort((names[rows], table[rows]))
+    table[rows], names[rows] = table[order], names[order]
+    return table, names
 
 
 def nearest(train: Points, queries: Points, k: int) -> tuple[Array, Array]:
@@ -129,35 +131,55 @@ def nearest(train: Points, queries: Points, k: int) -> tuple[Array, Array]:
 
     Of equally near images the earlier comes first.
     """
-    bounding_train, bounding_queries = _bounding_points(train, queries)
-    # Looking at each group's least bound first spares a slow selection over every pair.
+    sketches = _sketches(train, queries)
+    # Looking at each group's least floor first spares a slow selection over every pair.
+    # Training image i sits at level i // groups of group i % groups.
     depth = max(1, round(np.sqrt(len(train) / k) / 2))
+    groups = -(-len(train) // depth)
 
-    def search(rows: slice) -> tuple[Array, Array]:
-        bounds, offset = _lower_bounds(bounding_train, bounding_queries, rows, depth)
-        count, _, groups = bounds.shape
-        least = bounds.min(axis=1)
+    def search(rows: Array) -> tuple[Array, Array]:
+        asked, squares = queries[rows], queries.squares[rows]
+        floors = np.empty((len(asked), depth * groups), asked.dtype)  # Less ‖q‖², for now.
+        real, floors[:, len(train) :] = floors[:, : len(train)], np.inf
+        if sketches:
+            np.matmul(sketches[1][rows], sketches[0].T, out=real)
+        else:
+            np.matmul(-2 * asked, train.images.T, out=real)
+            if train.scale is not None:
+                real *= train.scale
+            real += train.squares
+        folded = floors.reshape(-1, depth, groups)
+        least = folded.min(axis=1)
 
-        query = np.repeat(np.arange(count), k)
-        group = np.argpartition(least, k - 1, axis=1)[:, :k].ravel()
-        level = bounds[query, :, group].argmin(axis=1)
-        image = level * groups + group
-        squared = _measure(train, queries, rows.start + query, image)
-        radius = squared.reshape(count, k).max(axis=1) - offset
-        bounds[query, level, group] = np.inf  # Measured already.
+        if sketches:
+            query = np.repeat(np.arange(len(asked)), k)
+            group = np.argpartition(least, k - 1, axis=1)[:, :k].ravel()
+            image = folded[query, :, group].argmin(axis=1) * groups + group
+            floors[query, image] = _by_products(train, asked, query, image)
+            radius = floors[query, image].reshape(-1, k).max(axis=1)
+            measured = image.reshape(-1, k)
+        else:
+            radius = np.partition(least, k - 1, axis=1)[:, k - 1]
+        radius += _doubt(squares, radius + squares)
 
-        rival_query, rival_group = np.nonzero(least <= radius[:, None])
-        hit, level = np.nonzero(bounds[rival_query, :, rival_group] <= radius[rival_query, None])
-        rival_query, rival = rival_query[hit], level * groups + rival_group[hit]
-        rival_squared = _measure(train, queries, rows.start + rival_query, rival)
+        query, group = np.divmod(np.flatnonzero(least <= radius[:, None]), groups)
+        hit, level = np.divmod(
+            np.flatnonzero(folded[query, :, group] <= radius[query, None]), depth
+        )
+        query, image = query[hit], level * groups + group[hit]
+        if sketches:
+            new = (measured[query] != image[:, None]).all(axis=1)
+            floors[query[new], image[new]] = _by_products(train, asked, query[new], image[new])
+            inside = floors[query, image] <= radius[query]
+            query, image = query[inside], image[inside]
+        squared = floors[query, image] + squares[query]
+        table, names = _ranked(train, asked, squares, query, image, squared)
+        return table[:, :k], names[:, :k]
 
-        query = np.concatenate([query, rival_query])
-        image = np.concatenate([image, rival])
-        squared = np.concatenate([squared, rival_squared])
-        order = np.lexsort((image, squared, query))
-        best = order[np.searchsorted(query[order], np.arange(count))[:, None] + np.arange(k)]
-        return squared[best], image[best]
-
-    block = int(np.clip(BOUNDS_AT_ONCE // len(train), 64, QUERY_BLOCK))
-    squared, indices = zip(*parallel_map(search, blocks(len(queries), block)), strict=True)
-    return np.vstack(squared), np.vstack(indices)
+    order = np.arange(len(queries))
+    if sketches:  # Alike queries in a row find their neighbours still in the processor's cache.
+        order = np.lexsort(sketches[1][:, 10:0:-1].T > 0)
+    block = int(np.clip(FLOORS_AT_ONCE // len(train), 64, QUERY_BLOCK))
+    found = parallel_map(search, [order[rows] for rows in blocks(len(queries), block)])
+    squared, indices = (np.vstack(parts)[order.argsort()] for parts in zip(*found, strict=True))
+    return squared, indices

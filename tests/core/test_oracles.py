@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from sklearn import cluster, decomposition, neighbors
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import adjusted_rand_score
 from sklearn.multiclass import OneVsRestClassifier
 
 import core
-from core.methods import nmf, search
+from core.methods import kmeans, nmf, search
 from core.methods.logistic import cost_and_gradient
+from core.methods.sketch import sketch, sketch_axes
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -95,7 +97,7 @@ def test_the_sketched_search_is_exact(mnist, metric):
     X, queries = mnist.train.X[:40_000].copy(), mnist.test.X[:1000].copy()
     X[5], queries[0], queries[1] = 0, 0, X[77]
     points = search.Points.of(X, metric)
-    assert search._bounding_points(points, search.Points.of(queries, metric))[0] is not points
+    assert search._sketches(points, search.Points.of(queries, metric))
     distances, indices = (
         core.NeighborsClassifier(25, metric).fit(X, mnist.train.y[:40_000]).kneighbors(queries)
     )
@@ -119,6 +121,23 @@ def test_the_search_breaks_ties_by_position_wherever_the_data_lies(seed, count, 
     X, queries = (np.float32(offset + random.integers(0, 3, (n, pixels))) for n in (count, 9))
     _, found = search.nearest(search.Points.of(X), search.Points.of(queries), k)
     assert np.array_equal(found, np.argsort(cdist(queries, X), axis=1, kind="stable")[:, :k])
+
+
+@given(st.integers(0, 999), st.integers(1, 12), st.sampled_from([0, 30]))
+def test_sketches_never_underrate_a_dot_product(seed, count, offset):
+    X = np.float32(offset + np.random.default_rng(seed).normal(size=(40, 12)))
+    sketches = sketch(X, np.vecdot(X, X), sketch_axes(X, count, 0))
+    assert (sketches @ sketches.T >= X.astype(float) @ X.T).all()
+
+
+@pytest.mark.parametrize("stranded", [0, 2])
+def test_kmeans_skips_only_images_that_stay(mnist, stranded):
+    X = mnist.train.X[:8000].astype(float)
+    start = np.vstack([X[:30], 50 * np.eye(784)[:stranded]])
+    assert X.size > kmeans.LARGE
+    oracle = cluster.KMeans(len(start), init=start, n_init=1, max_iter=25, tol=0).fit(X)
+    model = core.KMeans(len(start), 25, start).fit(X)
+    assert adjusted_rand_score(model.labels_, oracle.labels_) == 1
 
 
 @pytest.mark.parametrize("init", ["k-means++", "random"])
