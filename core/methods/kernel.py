@@ -5,9 +5,11 @@ already beyond its mark costs nothing. So only the hard images, a few in a hundr
 That is the support vector machine with squared hinge loss.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import linalg
 
 from .. import progress
 from ..arrays import Array, blocks
@@ -21,11 +23,18 @@ SLACK = 0.03
 
 def similarity(A: Array, B: Array, sharpness: float) -> Array:
     """exp(−sharpness ‖a − b‖²) for every row of A and of B."""
+    return _similarity_to(B, sharpness)(A)
+
+
+def _similarity_to(B: Array, sharpness: float) -> Callable[[Array], Array]:
     # Two extra columns make the whole exponent one matrix product.
-    left = np.c_[A, np.vecdot(A, A), np.ones(len(A), A.dtype)]
-    right = np.c_[2 * B, -np.ones(len(B), B.dtype), -np.vecdot(B, B)]
-    exponent = (sharpness * left) @ right.T
-    return np.exp(exponent, out=exponent)
+    right = sharpness * np.c_[2 * B, -np.ones(len(B), B.dtype), -np.vecdot(B, B)]
+
+    def of(A: Array) -> Array:
+        exponent = np.c_[A, np.vecdot(A, A), np.ones(len(A), A.dtype)] @ right.T
+        return np.exp(exponent, out=exponent)
+
+    return of
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +48,9 @@ class KernelMachine:
 
     def scores(self, points: Array) -> Array:
         """(n, classes). A point that is like no training image scores −1 for every class."""
-
-        def score(rows: slice) -> Array:
-            return similarity(points[rows], self.support, self.sharpness) @ self.weights - 1
-
-        return np.vstack(parallel_map(score, blocks(len(points), 1024)))
+        alike = _similarity_to(self.support, self.sharpness)
+        pieces = blocks(len(points), 384)
+        return np.vstack(parallel_map(lambda rows: alike(points[rows]) @ self.weights - 1, pieces))
 
 
 def _solve(points: Array, signs: Array, sharpness: float, ridge: float) -> tuple[Array, Array]:
@@ -52,9 +59,12 @@ def _solve(points: Array, signs: Array, sharpness: float, ridge: float) -> tuple
     system[np.diag_indices_from(system)] += ridge
     kept = np.arange(len(points))
     while True:
-        weights = np.linalg.solve(
-            system[np.ix_(kept, kept)], (signs[kept] + 1).astype(system.dtype)
+        # NumPy's solver would double the precision, and SciPy's Cholesky keeps other threads out.
+        factors = linalg.lu_factor(
+            system[np.ix_(kept, kept)].T, overwrite_a=True, check_finite=False
         )
+        weights = linalg.lu_solve(factors, (signs[kept] + 1).astype(system.dtype))
+        del factors
         needed = weights * signs[kept] > 0
         if needed.mean() > 0.97 or not needed.any():
             return kept, weights
@@ -62,8 +72,14 @@ def _solve(points: Array, signs: Array, sharpness: float, ridge: float) -> tuple
 
 
 def fit_machine(
-    points: Array, labels: Array, sharpness: float, ridge: float, rounds: int = ROUNDS
+    points: Array,
+    labels: Array,
+    sharpness: float,
+    ridge: float,
+    rounds: int = ROUNDS,
+    start: KernelMachine | None = None,
 ) -> KernelMachine:
+    """`start` is a machine fitted to the first of these points. It saves rounds."""
     classes = range(labels.max() + 1)
     signs = np.where(labels[:, None] == classes, 1, -1)
     # A seeded sample, with some of every class, starts it off. The optimum does not depend on it.
@@ -77,6 +93,20 @@ def fit_machine(
         kept, weights = _solve(points[working[c]], signs[working[c], c], sharpness, ridge)
         return working[c][kept], weights
 
+    def admit_newcomers(machine: KernelMachine) -> int:
+        """Each working set becomes the images in use and the worst read of the others."""
+        margins, joined = signs * machine.scores(points), 0
+        for c in classes:
+            own = machine.rows[machine.weights[:, c] != 0]
+            short = np.setdiff1d(np.flatnonzero(margins[:, c] < 1 - SLACK), own)
+            worst_first = short[np.argsort(margins[short, c])]
+            newcomers = worst_first[: min(NEWCOMERS, MOST_A_CLASS - len(own))]
+            working[c], joined = np.union1d(own, newcomers), joined + len(newcomers)
+        return joined
+
+    if start is not None:
+        with progress.stage(0, 0):
+            admit_newcomers(start)
     for done in range(rounds):
         with progress.stage(done / rounds, (done + 0.5) / rounds):
             solved = parallel_map(solve, classes)
@@ -85,17 +115,7 @@ def fit_machine(
         for c, (own, own_weights) in enumerate(solved):
             weights[np.searchsorted(rows, own), c] = own_weights
         machine = KernelMachine(points[rows], rows, weights, sharpness)
-        if done == rounds - 1:
-            break
         with progress.stage((done + 0.5) / rounds, (done + 1) / rounds):
-            margins = signs * machine.scores(points)
-        joined = 0
-        for c, (own, _) in enumerate(solved):
-            short = np.setdiff1d(np.flatnonzero(margins[:, c] < 1 - SLACK), own)
-            newcomers = short[np.argsort(margins[short, c])][
-                : min(NEWCOMERS, MOST_A_CLASS - len(own))
-            ]
-            working[c], joined = np.union1d(own, newcomers), joined + len(newcomers)
-        if joined <= len(points) // 1000:
-            break
+            if done == rounds - 1 or admit_newcomers(machine) <= len(points) // 1000:
+                break
     return machine

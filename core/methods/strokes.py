@@ -82,7 +82,9 @@ class StrokeClassifier(Classifier):
             with progress.stage(0.55, 0.55):
                 points = np.vstack([points, self._points(describe(np.vstack(turned)))])
             with progress.stage(0.6, 1):
-                self.machine_ = fit_machine(points, labels[sources], self.sharpness, self.penalty)
+                self.machine_ = fit_machine(
+                    points, labels[sources], self.sharpness, self.penalty, start=self.machine_
+                )
         self.images_, self.sources_ = X, sources[self.machine_.rows]
         self.support_labels_ = labels[self.sources_]
 
