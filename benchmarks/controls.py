@@ -69,6 +69,9 @@ WATCH = """() => {
     const inner = [...main.querySelectorAll('*')].map(one => one.shadowRoot).filter(Boolean);
     const all = { subtree: true, childList: true, characterData: true, attributes: true };
     [main, ...inner].forEach(root => watcher.observe(root, all));
+    // A picture from the server is painted only once it has arrived.
+    const painted = () => requestAnimationFrame(() => (clock.end = performance.now()));
+    main.addEventListener('load', painted, true);
     onpointerup = onkeyup = event => (clock.start = event.timeStamp);
 }"""
 READ = """() => {

@@ -1,9 +1,10 @@
 """Navigation and the shared controls. This runs before every page."""
 
+import copy
+
 import streamlit as st
 
-from core import InputError
-from ui import components, controls, methods, setup, share, text, waiting
+from ui import components, controls, methods, setup, share, waiting
 
 LOGO = str(components.WEB / "logo.svg")
 
@@ -42,15 +43,21 @@ st.html(f"<style>{components.source('page.css')}</style>")
 if current.url_path != "data":
     st.session_state.pop("_upload", None)  # A file that was not accepted can be large.
 
-waiting.begin_page()
-try:
-    with st.sidebar:
-        st.header("Digit Lab", anchor=False)
+
+def body() -> None:
+    """The page itself. Its own controls run only this again, unless they move a shared one."""
+    if setup.is_outdated():
+        st.rerun()
+    with waiting.page():
         methods.keep_in_link()
-    share.control()
-    controls.show_refusal()
-    if setup.choose():
-        current.run()
-except InputError as error:
-    st.warning(text.plain(error))
-waiting.end_page()
+        controls.show_refusal()
+        with controls.warning_of_refusal():
+            if setup.is_ready():
+                copy.copy(current).run()  # A page object can be run only once.
+
+
+share.control()
+with controls.warning_of_refusal():
+    setup.choose()
+    # What is done on the data page changes the sidebar's list of data sets.
+    (body if current.url_path == "data" else st.fragment(body))()

@@ -143,3 +143,12 @@ def show_refusal() -> None:
     if refusal := st.session_state.pop("_refusal", None):
         place.error(plain(refusal))
         st.toast(plain(refusal), icon=":material/error:")
+
+
+@contextmanager
+def warning_of_refusal() -> Iterator[None]:
+    """Where the settings allow no result, say why in its place."""
+    try:
+        yield
+    except InputError as refusal:
+        st.warning(plain(refusal))

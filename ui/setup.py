@@ -12,6 +12,7 @@ from core.datasets.selection import Selection
 from . import controls, digits, text, tiles, visitor, waiting
 
 SIZES = (50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000, 40000, "All")
+KEYS = ("data", "own", "digits", "digits-at", "size", "seed", "prep")
 YOURS = "yours"
 FALLBACK = "mnist"
 
@@ -89,7 +90,7 @@ def _data_set() -> tuple[str, str, str | None]:
     reason = (
         "This link's data set is private to the browser that uploaded it, or was deleted"
         if linked
-        else "You have no data set of your own in this browser. Bring one on the Data page"
+        else "You have no data set of your own in this browser. Bring one under Your data"
     )
     return (
         FALLBACK,
@@ -98,9 +99,10 @@ def _data_set() -> tuple[str, str, str | None]:
     )
 
 
-def choose() -> bool:
-    """Draw the shared controls, and say whether the data is ready. The shell calls this once."""
+def choose() -> None:
+    """Draw the shared controls. The shell calls this once."""
     with st.sidebar:
+        st.header("Digit Lab", anchor=False)
         name, title, notice = _data_set()
         whole, available = lab.outline(name)
         picked = digits.pick_classes(
@@ -155,9 +157,23 @@ def choose() -> bool:
         seed,
         preprocessing,
     )
-    st.session_state["_setup"] = view = Setup(title, chosen)
-    return preprocessing == "none" or bool(
-        waiting.result(lab.dataset.task(view.selection), "Preprocessing", quick=True)
+    st.session_state.update(_setup=Setup(title, chosen), _drawn=_shared_values())
+
+
+def _shared_values() -> list[object]:
+    return [st.session_state.get(key) for key in KEYS]
+
+
+def is_outdated() -> bool:
+    """Whether something has moved a shared control since they were drawn."""
+    return bool(st.session_state["_drawn"] != _shared_values())
+
+
+def is_ready() -> bool:
+    """Whether the images are at hand. If not, this shows the progress."""
+    selection = current().selection
+    return selection.preprocessing == "none" or bool(
+        waiting.result(lab.dataset.task(selection), "Preprocessing", quick=True)
     )
 
 

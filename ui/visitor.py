@@ -61,5 +61,5 @@ def warn_if_forgotten() -> None:
     if not is_remembered():
         st.warning(
             "Cookies do not reach the app, so what you store lasts only as long as this tab. Export"
-            " your workspace on the Data page to keep it."
+            " your workspace under Your data to keep it."
         )

@@ -2,7 +2,8 @@
 
 import time
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -36,13 +37,12 @@ def viewer() -> Viewer:
     return st.session_state.setdefault("_viewer", Viewer())
 
 
-def begin_page() -> None:
-    viewer().asked, viewer().grace = [], GRACE
-
-
-def end_page() -> None:
-    """Let go of the jobs that this run of the page no longer asked for."""
+@contextmanager
+def page() -> Iterator[None]:
+    """One run of a page. At its end, the jobs that it no longer asked for are let go."""
     me = viewer()
+    me.asked, me.grace = [], GRACE
+    yield
     queue.keep_only(me.name, me.asked)
     me.halted = {key: reason for key, reason in me.halted.items() if key in me.asked}
 

@@ -193,11 +193,10 @@ class Visitor:
         )
 
     def pixels(self, key):
-        return (
-            self.part(key)
-            .locator("canvas")
-            .evaluate_all("all => all.map(canvas => canvas.toDataURL())")
-        )
+        """What the mosaics in this part show."""
+        sheets = self.part(key).locator("style.sheet").all_text_contents()
+        assert sheets and all("data:image/png" in sheet for sheet in sheets)
+        return sheets
 
     def draw(self, strokes, touch=False):
         canvas = self.page.locator("canvas.upper-canvas")

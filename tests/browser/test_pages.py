@@ -32,7 +32,7 @@ def test_a_fresh_server_opens_any_page_on_a_result(new_visitor, tmp_path, addres
         page = new_visitor(server).open(f"{address}?data=usps")
         expect(page.locator("h1")).to_have_text(TITLES[address])
         expect(page.get_by_role("radio", name="usps")).to_be_checked()
-        expect(page.locator(".tile canvas, .js-plotly-plot").first).to_be_visible()
+        expect(page.locator(".tile .picture, .js-plotly-plot").first).to_be_visible()
 
 
 def test_gallery(visitor, usps):

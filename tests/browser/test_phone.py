@@ -18,7 +18,7 @@ def test_a_page_fits_a_phone_and_shows_a_picture_early(new_visitor, server, addr
     )
     main = page.get_by_test_id("stMain")
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
-    pictures = main.locator("canvas, .js-plotly-plot").evaluate_all(
+    pictures = main.locator("canvas, .picture, .js-plotly-plot").evaluate_all(
         "all => all.map(one => one.getBoundingClientRect().top)"
     )
     assert min(pictures) < 740

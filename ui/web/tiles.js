@@ -13,28 +13,46 @@ function add(parent, tag, className, text = "") {
 
 async function inflate(base64) {
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-function paint({ canvas, tile }, pixels, frame, ink) {
-  const area = canvas.width * canvas.height;
+// A browser composes each canvas as a layer of its own, which is slow for a hundred of them.
+// So all tiles are painted on one unseen sheet, and each shows its patch of that.
+function layOut(tiles) {
+  const across = Math.max(...tiles.map((tile) => tile.shape.at(-1) + 2), 600);
+  const sheet = { width: 1, height: 1 };
+  let [x, y] = [1, 1];
+  for (const tile of tiles) {
+    const [height, width] = tile.shape.slice(-2);
+    if (x + width >= across) [x, y] = [1, sheet.height];
+    tile.patch = { x, y, width, height };
+    x += width + 1;
+    sheet.width = Math.max(sheet.width, x);
+    sheet.height = Math.max(sheet.height, y + height + 1);
+  }
+  return Object.assign(document.createElement("canvas"), sheet);
+}
+
+function paint(image, tile, pixels, frame, ink) {
+  const { x, y, width, height } = tile.patch;
+  const area = width * height;
   const start = tile.start + (tile.shape.length === 3 ? frame * area : 0);
-  const image = new ImageData(canvas.width, canvas.height);
+  const values = image.data;
   for (let i = 0; i < area; i++) {
     const level = pixels[start + i];
     const colour = tile.signed ? (level > 127 ? POSITIVE : NEGATIVE) : ink;
     const cover = tile.signed ? 2 * Math.abs(level - 127) : level;
     const behind = tile.backdrop ? 0.6 * pixels[start + area + i] * (1 - cover / 400) : 0;
+    const at = 4 * ((y + Math.floor(i / width)) * image.width + x + (i % width));
     for (let c = 0; c < 3; c++) {
-      image.data[4 * i + c] = (colour[c] * cover + ink[c] * behind) / (cover + behind);
+      values[at + c] = behind ? (colour[c] * cover + ink[c] * behind) / (cover + behind) : colour[c];
     }
-    image.data[4 * i + 3] = cover + behind * (1 - cover / 255);
+    values[at + 3] = cover + behind * (1 - cover / 255);
   }
-  canvas.getContext("2d").putImageData(image, 0, 0);
 }
 
-function addTile(grid, tile, size, pick) {
+function addTile(grid, tile, sheet, size, pick) {
   const clickable = pick && tile.id !== null;
   const cell = add(grid, clickable ? "button" : "div", "tile");
   const name = tile.alt || [tile.caption, tile.note].filter(Boolean).join(", ");
@@ -47,13 +65,20 @@ function addTile(grid, tile, size, pick) {
     cell.dataset.id = tile.id;
     cell.onclick = () => pick(tile.id);
   }
-  const canvas = add(cell, "canvas", "");
-  [canvas.height, canvas.width] = tile.shape.slice(-2);
-  if (Math.max(canvas.height, canvas.width) > size) canvas.style.imageRendering = "auto";
-  if (name && !clickable) Object.assign(canvas, { role: "img", ariaLabel: name });
+  const frame = add(cell, "div", "frame");
+  const { x, y, width, height } = tile.patch;
+  const side = Math.max(width, height);
+  const percent = (part, whole) => `${(100 * part) / whole}%`;
+  const picture = Object.assign(add(frame, "div", "picture"), { patch: tile.patch });
+  Object.assign(picture.style, {
+    inset: `${percent(side - height, 2 * side)} ${percent(side - width, 2 * side)}`,
+    backgroundSize: `${percent(sheet.width, width)} ${percent(sheet.height, height)}`,
+    backgroundPosition: `${percent(x, sheet.width - width)} ${percent(y, sheet.height - height)}`,
+    imageRendering: side > size ? "auto" : "",
+  });
+  if (name && !clickable) Object.assign(frame, { role: "img", ariaLabel: name });
   if (tile.caption) add(cell, "span", "caption", tile.caption);
   if (tile.note) add(cell, "span", "note", tile.note);
-  return { canvas, tile };
 }
 
 function addPlayer(root, view, player, release) {
@@ -88,25 +113,24 @@ function addPlayer(root, view, player, release) {
 }
 
 // The mosaic as it lies on screen, four times larger, for a slide.
-function save(root, name) {
+function save(root, sheet, name) {
   const scale = 4;
   const frame = root.getBoundingClientRect();
-  const sheet = Object.assign(document.createElement("canvas"), { width: scale * frame.width, height: scale * frame.height });
-  const pen = sheet.getContext("2d");
+  const slide = Object.assign(document.createElement("canvas"), { width: scale * frame.width, height: scale * frame.height });
+  const pen = slide.getContext("2d");
   pen.scale(scale, scale);
   pen.fillStyle = getComputedStyle(root).getPropertyValue("--st-background-color");
   pen.fillRect(0, 0, frame.width, frame.height);
   Object.assign(pen, { imageSmoothingEnabled: false, textBaseline: "top" });
-  for (const part of root.querySelectorAll("canvas, .title, .caption, .note")) {
+  for (const part of root.querySelectorAll(".frame, .picture, .title, .caption, .note")) {
     const style = getComputedStyle(part);
     const { left, top, width, height } = part.getBoundingClientRect();
     const [x, y] = [left - frame.left, top - frame.top];
-    if (part.tagName === "CANVAS") {
-      const zoom = width / Math.max(part.width, part.height);
-      const [w, h] = [zoom * part.width, zoom * part.height];
+    if (part.patch) {
+      pen.drawImage(sheet, ...Object.values(part.patch), x, y, width, height);
+    } else if (part.matches(".frame")) {
       pen.fillStyle = style.backgroundColor;
       pen.fillRect(x, y, width, height);
-      pen.drawImage(part, x + (width - w) / 2, y + (height - h) / 2, w, h);
     } else {
       const centred = style.textAlign === "center";
       Object.assign(pen, { fillStyle: style.color, font: style.font, textAlign: centred ? "center" : "left" });
@@ -114,30 +138,40 @@ function save(root, name) {
         pen.fillText(line, x + (centred ? width / 2 : 0), y + 1.2 * at * parseFloat(style.fontSize), width));
     }
   }
-  Object.assign(document.createElement("a"), { href: sheet.toDataURL(), download: `${name}.png` }).click();
+  Object.assign(document.createElement("a"), { href: slide.toDataURL(), download: `${name}.png` }).click();
 }
 
 function build(root, view, data, pixels, report) {
   const focused = root.getRootNode().activeElement?.dataset.id;
-  const painted = [];
+  const tiles = data.rows.flatMap((row) => row.tiles);
+  const sheet = layOut(tiles);
+  const pen = sheet.getContext("2d", { willReadFrequently: true });
+  let shown = null;
+  view.frame = data.player?.frame ?? 0;
+  view.repaint = () => {
+    const colour = getComputedStyle(root).color;
+    if (shown === (shown = `${view.frame} ${colour}`)) return;
+    const ink = colour.match(/[\d.]+/g).slice(0, 3).map(Number);
+    const image = new ImageData(sheet.width, sheet.height);
+    for (const tile of tiles) paint(image, tile, pixels, view.frame, ink);
+    pen.putImageData(image, 0, 0);
+    view.rule.textContent = `.picture { background-image: url(${sheet.toDataURL()}); }`;
+  };
+  view.repaint();
   root.replaceChildren();
   root.ariaLabel = data.alt;
   root.style.setProperty("--size", `${data.size}px`);
-  view.frame = 0;
-  view.repaint = () => {
-    const ink = getComputedStyle(root).color.match(/[\d.]+/g).slice(0, 3).map(Number);
-    painted.forEach((entry) => paint(entry, pixels, view.frame, ink));
-  };
   if (data.player) addPlayer(root, view, data.player, report);
   for (const row of data.rows) {
     if (row.title) add(root, "div", "title", row.title);
     const grid = add(root, "div", data.columns ? "grid fixed" : "grid");
     grid.style.setProperty("--columns", data.columns);
-    for (const tile of row.tiles) painted.push(addTile(grid, tile, data.size, data.clickable && report));
+    grid.classList.toggle("wordy", Boolean(row.tiles[6]?.note));
+    for (const tile of row.tiles) addTile(grid, tile, sheet, data.size, data.clickable && report);
   }
-  if (painted.length > 1) {
+  if (tiles.length > 1) {
     const button = add(root, "button", "save", "Save image");
-    button.onclick = () => save(root, data.alt);
+    button.onclick = () => save(root, sheet, data.alt);
   }
   if (focused) root.querySelector(`[data-id="${focused}"]`)?.focus({ preventScroll: true });
 }
@@ -146,7 +180,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
   if (!views.has(parentElement)) {
     const root = add(parentElement, "div", "tiles");
     root.role = "group";
-    views.set(parentElement, { root });
+    views.set(parentElement, { root, rule: add(parentElement, "style", "sheet") });
   }
   const view = views.get(parentElement);
   // The server echoes a released slider. Rebuilding for that would take the thumb from the hand.
@@ -157,7 +191,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     if (isNew) {
       const pixels = await inflate(data.pixels);
       if (view.content !== content) return;
-      build(view.root, view, data, pixels, (value) => setTriggerValue("pick", value));
+      build(view.root, view, structuredClone(data), pixels, (value) => setTriggerValue("pick", value));
     }
     view.repaint?.();
   })();
