@@ -1,7 +1,7 @@
 """Release to repaint for the controls of every page, beside an empty Streamlit page.
 
 `python -m benchmarks.controls`. Each control is moved to and fro until its data is cached. The
-floor has the same widget, and as many charts, images and tables as that move changed.
+floor has the same widget, and as many charts of each kind, images and tables as that move changed.
 """
 
 import statistics
@@ -29,23 +29,29 @@ FLOOR = (
     "--runner.postScriptGC=false",
     "--server.fileWatcherType=none",
 )
-VIEWS = [
-    "/gallery",
-    "/compare?compare=Confusions",
-    "/compare?compare=Per+digit",
-    "/compare?compare=Head+to+head",
-    "/compare?compare=Post+office",
-    "/pca?pca=Variance",
-    "/pca?pca=Scatter",
-    "/pca?pca=Histograms",
-    "/knn",
-    "/kmeans",
-    "/subspaces",
-    "/logistic",
-    "/mixtures",
-    "/probe",
-    "/tune",
-]
+# A view, and the key of the mosaic in it whose images can be clicked.
+VIEWS = {
+    "/gallery": "mosaic",
+    "/compare": None,
+    "/compare?compare=Confusions": "in-cell",
+    "/compare?compare=Per+digit": None,
+    "/compare?compare=Head+to+head": None,
+    "/compare?compare=Why": None,
+    "/compare?compare=Probabilities": None,
+    "/compare?compare=Ensemble": None,
+    "/compare?compare=Post+office": None,
+    "/pca?pca=Variance": None,
+    "/pca?pca=Scatter": None,
+    "/pca?pca=Histograms": None,
+    "/knn": "query-list",
+    "/kmeans": "centroids",
+    "/subspaces": None,
+    "/subspaces?subspaces=Why": None,
+    "/logistic": None,
+    "/mixtures": None,
+    "/probe": None,
+    "/tune": None,
+}
 WIDGETS = {
     "slider": "[data-testid=stSlider]",
     "buttons": "[data-testid=stButtonGroup]:has([role=radio])",
@@ -77,13 +83,15 @@ WATCH = """() => {
 READ = """() => {
     const count = test => [...clock.changed].filter(one => one && test(one)).length;
     const heatmaps = count(one => one.querySelector('.hm'));
+    const isCloud = one => !one.querySelector('.hm') && one.querySelector('.gl-container canvas');
+    const clouds = count(isCloud);
     return [clock.end - clock.start, {
-        heatmaps, charts: count(one => one.matches('.js-plotly-plot')) - heatmaps,
+        heatmaps, clouds, charts: count(one => one.matches('.js-plotly-plot')) - heatmaps - clouds,
         images: count(one => one.matches('.tiles')),
         tables: count(one => one.matches('[data-testid=stDataFrame]')),
     }];
 }"""
-QUIET = """() => performance.now() - Math.max(clock.start, clock.end) > 450
+QUIET = """() => performance.now() - Math.max(clock.start, clock.end) > 350
     && document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'
     && !document.querySelector('[class*=st-key-waiting-]')"""
 
@@ -97,6 +105,8 @@ def mover(kind: str, widget: Locator) -> Callable[[int], None]:
         elif kind == "number":
             widget.locator("input").fill(str(turn % 2 + 1))
             widget.locator("input").press("Enter")
+        elif kind in ("tabs", "image"):
+            widget.locator("[role=tab], button.tile").nth(1 - turn % 2).click()
         elif kind == "menu":
             widget.get_by_role("combobox").press("ArrowDown")
             widget.page.get_by_role("option", selected=False).first.click()
@@ -166,21 +176,36 @@ def main() -> None:
                 for visitor in (ours, bare)
             ]
             row("/", "canvas", *strokes)
-            for view in VIEWS:
+
+            def measure(view: str, name: str, kind: str, widget: Locator) -> None:
+                taken, outputs = timed(ours, mover(kind, widget), warming=2)
+                # Streamlit cannot report a click on an image. Its nearest thing is a button.
+                like = "buttons" if kind == "image" else kind
+                row(view, name, taken, floor(like, urlencode(outputs)))
+
+            def measure_widgets(view: str, part: str) -> None:
                 # The same 10,000 test images as MNIST, and far less to fit before they are cached.
                 address = f"{view}{'&' if '?' in view else '?'}data=mnist-5k"
-                page = ours.open(address).get_by_test_id("stMain")
+                scope = ours.open(address).get_by_test_id(part)
                 widgets = {
-                    kind: page.locator(selector).filter(visible=True)
+                    kind: scope.locator(selector).filter(visible=True)
                     for kind, selector in WIDGETS.items()
                 }
                 present = [(kind, at) for kind in widgets for at in range(widgets[kind].count())]
                 for kind, at in present:
-                    name = widgets[kind].nth(at).locator("label").first.text_content()
-                    taken, outputs = timed(ours, mover(kind, widgets[kind].nth(at)))
-                    row(view, name, taken, floor(kind, urlencode(outputs)))
+                    widget = widgets[kind].nth(at)
+                    measure(view, widget.locator("label").first.text_content(), kind, widget)
                     if kind in ("buttons", "menu"):  # They may have changed the view.
                         ours.open(address)
+
+            measure_widgets("/knn", "stSidebar")
+            for view, mosaic in VIEWS.items():
+                measure_widgets(view, "stMain")
+                if mosaic:
+                    measure(view, "an image", "image", ours.part(mosaic))
+                tabs = ours.page.get_by_role("tablist")
+                if "?" not in view and tabs.count():
+                    measure(view, "tabs", "tabs", tabs.first)
         finally:
             for visitor in (ours, bare):
                 visitor.server.kill()

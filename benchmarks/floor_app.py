@@ -33,6 +33,9 @@ for at in range(int(asked.get("heatmaps", 0))):
     )
 for at in range(int(asked.get("charts", 0))):
     st.plotly_chart(go.Figure(go.Scatter(y=random.random(25))), key=f"chart-{at}")
+for at in range(int(asked.get("clouds", 0))):
+    x, y = random.normal(size=(2, 5000))
+    st.plotly_chart(go.Figure(go.Scattergl(x=x, y=y, mode="markers")), key=f"cloud-{at}")
 for _ in range(int(asked.get("images", 0))):
     st.image(random.random((56, 280)), output_format="PNG")
 for _ in range(int(asked.get("tables", 0))):

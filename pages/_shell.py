@@ -41,7 +41,8 @@ st.logo(LOGO, size="large")
 st.html(f"<style>{components.source('page.css')}</style>")
 
 if current.url_path != "data":
-    st.session_state.pop("_upload", None)  # A file that was not accepted can be large.
+    # A file that was not accepted can be large. Callbacks outlive their page, so empty it.
+    st.session_state.pop("_upload", {}).clear()
 
 
 def body() -> None:

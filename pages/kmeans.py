@@ -34,7 +34,7 @@ def centroids(run: Clustering) -> None:
     picked = (controls.unseen_numbers("cluster", k) or [0])[0]
     shown = [
         tiles.Tile(
-            digits.picture(data, centre),
+            data.pictures(centre),
             f"{label} · {purity:.0%}" if size else "empty",
             f"{size:,} images",
             colour[label],
@@ -96,7 +96,7 @@ def learning(run: Clustering) -> None:
         f"{f'After pass {done}' if done else 'The start'}: mean squared distance {-likelihood:.2f}"
         for done, likelihood in enumerate(run.train_likelihood)
     ]
-    frames = [tiles.Tile(own) for own in digits.picture(data, run.history).swapaxes(0, 1)]
+    frames = [tiles.Tile(own) for own in data.pictures(run.history).swapaxes(0, 1)]
     at = (controls.unseen_numbers("pass", last + 1) or [0])[0]
     tiles.play(
         frames,

@@ -17,7 +17,7 @@ data = view.data
 
 with st.container(horizontal=True, gap="large", vertical_alignment="center"):
     methods.control("logistic", "penalty")
-    scoreboard = st.container(horizontal=True, gap="large")
+    scoreboard = st.container(horizontal=True, gap="medium", width=340)
 choice = methods.chosen("logistic")
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import lab
-from ui import colours, digits, methods, setup, tiles, waiting, why
+from ui import colours, methods, setup, tiles, waiting, why
 
 view = setup.heading(
     "Gaussian mixtures",
@@ -26,7 +26,7 @@ if fit := waiting.result(lab.fit_task(view.selection, choice), "Running EM"):
                 colour=colour[label],
                 alt=f"{weight:.0%} of digit {label}",
             )
-            for picture, weight in zip(digits.picture(data, centres), weights, strict=True)
+            for picture, weight in zip(data.pictures(centres), weights, strict=True)
         ]
         with cells.cell():
             tiles.show(

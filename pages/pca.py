@@ -37,7 +37,7 @@ def steps(projection: Projection) -> None:
         ),
         "Mean": (
             r"$\mu$ is the average row: what all the digits share.",
-            [tiles.Tile(digits.picture(data, pca.mean_), alt="The mean")],
+            [tiles.Tile(data.pictures(pca.mean_), alt="The mean")],
         ),
         "Centred data": (
             r"$Z = X - \mu$. Red is more ink than the mean, blue is less.",
@@ -68,7 +68,7 @@ def steps(projection: Projection) -> None:
                 rf" rebuilds each image from {kept} of them."
             ),
             [
-                tiles.Tile(digits.picture(data, x), note=", ".join(f"{p:.1f}" for p in point[:2]))
+                tiles.Tile(data.pictures(x), note=", ".join(f"{p:.1f}" for p in point[:2]))
                 for x, point in zip(
                     projection.rebuild(X, [kept])[0], projection.points[examples], strict=True
                 )
@@ -88,7 +88,7 @@ def reconstruction(projection: Projection) -> None:
     left_over = (X[:, None] - rebuilt).reshape(len(X), -1, *data.image_shape)
     rows = {
         "Original": originals,
-        "Rebuilt": [tiles.Tile(frames) for frames in digits.picture(data, rebuilt)],
+        "Rebuilt": [tiles.Tile(frames) for frames in data.pictures(rebuilt)],
         "Residual: red is missing ink, blue is ink too many": [
             tiles.signed(frames, peak=np.ptp(data.ink_range)) for frames in left_over
         ],
@@ -174,10 +174,16 @@ def scatter(projection: Projection) -> None:
             else "Drag to turn the cloud. Click points"
         )
         st.markdown(f"{advice} to see their digits (up to {MOST_PICKED}).")
-        mosaic = [
-            digits.tile(data, data.train, row, note=f"#{data.train.ids[row]}") for row in picked
-        ]
-        tiles.show(mosaic, "picked-digits", "The picked digits")
+        if picked:
+            mosaic = [
+                digits.tile(data, data.train, row, note=f"#{data.train.ids[row]}") for row in picked
+            ]
+            tiles.show(mosaic, "picked-digits", "The picked digits")
+        else:
+            spread = projection.spread_out(rows, chosen[0] - 1, chosen[1] - 1, 7)
+            title = f"Across: component {chosen[0]}. Up: component {chosen[1]}."
+            mosaic = [digits.tile(data, data.train, row) for row in spread]
+            tiles.show({title: mosaic}, "spread", "Digits where they lie", size=64, columns=7)
 
 
 def histograms(projection: Projection) -> None:

@@ -9,7 +9,7 @@ from core import lab
 from core.datasets.builtin import BUILT_IN
 from core.evaluation.distortions import DISTORTIONS
 from core.evaluation.importance import DAMAGES, SHAPES
-from ui import colours, controls, digits, methods, setup, tiles, waiting
+from ui import colours, controls, methods, setup, tiles, waiting
 from ui.figures import base as charts
 from ui.figures import probe as figures
 
@@ -36,7 +36,7 @@ def importance() -> None:
     task = lab.importance.task(view.selection, choice, shape, grid, damage, view.seed)
     if (found := waiting.result(task, f"Spoiling the {shape} one by one")) is None:
         return
-    means = digits.picture(data, lab.portraits(view.selection.raw(), "train").means)
+    means = data.pictures(lab.portraits(view.selection.raw(), "train").means)
     left, right = st.columns([2, 3], gap="large")
     with left:
         st.markdown("**Accuracy lost, in percentage points**")
@@ -92,7 +92,7 @@ def robustness() -> None:
         )
         shown = [
             tiles.Tile(picture, f"{level:g}" if at == len(X) - 1 else "")
-            for at, pictures in enumerate(digits.picture(data, by_level))
+            for at, pictures in enumerate(data.pictures(by_level))
             for picture, level in zip(pictures, distortion.levels, strict=True)
         ]
         tiles.show(
@@ -132,9 +132,9 @@ def transfer() -> None:
                     st.metric(label, f"{accuracy:.2%}", width="content")
             known, foreign = lab.dataset(sets[home].raw()), lab.dataset(sets[away].raw())
             rows = {
-                f"{BUILT_IN[away].title} as it is": digits.picture(foreign, foreign.test.X[:8]),
-                "Matched": digits.picture(known, lab.converted(sets[away].raw(), home, True)[:8]),
-                f"{BUILT_IN[home].title}'s own": digits.picture(known, known.test.X[:8]),
+                f"{BUILT_IN[away].title} as it is": foreign.pictures(foreign.test.X[:8]),
+                "Matched": known.pictures(lab.converted(sets[away].raw(), home, True)[:8]),
+                f"{BUILT_IN[home].title}'s own": known.pictures(known.test.X[:8]),
             }
             tiles.show(
                 {title: list(map(tiles.Tile, row)) for title, row in rows.items()},

@@ -42,6 +42,23 @@ def optional_menu(
     )
 
 
+def position_menu(
+    label: str, names: Sequence[str], key: str, at: int, on_change: Callable[[], None]
+) -> None:
+    """A menu that shows, and can change, a position that is also set by clicking a chart."""
+    mirror(key, at)
+    st.selectbox(
+        label,
+        range(len(names)),
+        at,
+        names.__getitem__,
+        key,
+        on_change=on_change,
+        filter_mode=None,
+        width=150,
+    )
+
+
 def slider(label: str, options: Sequence[Option], key: str, default: Option, **more: Any) -> Option:
     """Unlike st.slider, this holds a link's value to the listed steps."""
     picked: Any = st.select_slider(label, options, default, key=key, **IN_LINK, **more)

@@ -19,20 +19,15 @@ FLAG = "⚑"
 PER_PAGE = 24
 
 
-def picture(data: Dataset, x: Array) -> Array:
-    """Rows of pixel values, (..., d), as pictures (..., h, w) from 0 for paper to 1 for ink."""
-    return data.ink(x).reshape(*x.shape[:-1], *data.image_shape)
-
-
 def tile(
     data: Dataset, split: Split, row: int, caption: str = "", note: str = "", **more: Any
 ) -> Tile:
     """One image, underlined in its class's colour, whose id is its number in the data set."""
     label, number = split.y[row], int(split.ids[row])
     doubted = split is data.test and number in data.mislabelled_test_ids
-    shown = picture(data, split.X[row])
+    shown = data.pictures(split.X[row])
     if source := data.originals:  # Nobody can read a digit from its features.
-        shown = picture(source, (source.test if split is data.test else source.train).X[number])
+        shown = source.pictures((source.test if split is data.test else source.train).X[number])
     return Tile(
         shown,
         f"{caption} {FLAG}".strip() if doubted else caption,
@@ -88,7 +83,7 @@ def before_and_after(data: Dataset, steps: Sequence[str], count: int) -> dict[st
     few = data.test.take(np.arange(min(count, len(data.test))))
     prepared = {step: preprocess(replace(data, train=few, test=few), step) for step in steps}
     return {
-        "original" if step == "none" else step: [Tile(one) for one in picture(done, done.test.X)]
+        "original" if step == "none" else step: [Tile(one) for one in done.pictures(done.test.X)]
         for step, done in prepared.items()
     }
 

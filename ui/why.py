@@ -9,7 +9,7 @@ from core.arrays import Array
 from core.methods.catalog import Choice
 from core.methods.exhibit import Exhibit
 
-from . import answers, colours, controls, digits, tables, text, tiles, waiting
+from . import answers, colours, controls, digits, formulas, tables, text, tiles, waiting
 from .figures import base as charts
 from .figures.pca import decision_map
 from .setup import Setup
@@ -52,10 +52,10 @@ def show(view: Setup, choice: Choice, x: Array, asked: Tile, key: str = "why-vie
         with st.container(horizontal=True, gap="medium"):
             with st.container(width=120):
                 tiles.show([asked], f"{key}-asked", "The image", size=120, columns=1)
-            with st.container():
+            with st.container(key=f"card-{key}"):
                 answer = answers.card(data, choice, model, x)
         st.caption(method.idea)
-        st.latex(method.formula)
+        formulas.show(method.formula)
         rows = {exhibit.title: _tiles(data, exhibit, answer) for exhibit in model.explain(x)}
         tiles.show(rows, f"{key}-steps", "The method's arithmetic", size=84, columns=10)
         if isinstance(model, HistogramClassifier):

@@ -80,5 +80,9 @@ class Dataset:
         paper, full = self.ink_range
         return (X - paper) / (full - paper)
 
+    def pictures(self, X: Array) -> Array:
+        """Rows of pixel values, (..., d), as pictures (..., height, width) of ink."""
+        return self.ink(X).reshape(*X.shape[:-1], *self.image_shape)
+
     def from_ink(self, ink: Array) -> Array:
         return ink_to_values(ink, self.ink_range)

@@ -66,9 +66,7 @@ class Distortion:
         """Rows of this data set, distorted. Level 0 leaves them as they are."""
         if level == 0:
             return X
-        ink = self.change(
-            data.ink(X).reshape(-1, *data.image_shape), level, np.random.default_rng(seed)
-        )
+        ink = self.change(data.pictures(X), level, np.random.default_rng(seed))
         return data.from_ink(ink.reshape(X.shape))
 
 

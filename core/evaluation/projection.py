@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, cross_table
+from ..methods.geometry import squared_distances
 from ..methods.pca import PCA
 
 PLOTTED_COMPONENTS = 10
@@ -38,6 +39,13 @@ class Projection:
         """Images (n, d) from each number of components: (counts, n, d)."""
         coordinates = self.pca.transform(X)
         return np.array([self.pca.inverse_transform(coordinates[:, :count]) for count in counts])
+
+    def spread_out(self, rows: Array, across: int, up: int, side: int) -> Array:
+        """Of these rows, the nearest to each point of a grid on two components, from top left."""
+        points = self.points[rows][:, [across, up]]
+        (left, bottom), (right, top) = np.quantile(points, [0.01, 0.99], axis=0)
+        grid = np.meshgrid(np.linspace(left, right, side), np.linspace(top, bottom, side))
+        return rows[squared_distances(np.reshape(grid, (2, -1)).T, points).argmin(axis=1)]
 
     def first_component_histogram(self, y: Array, bins: int = 60) -> tuple[Array, Array]:
         """Bin centres (bins,) and each class's counts (classes, bins)."""

@@ -36,7 +36,7 @@ def generate(label: int, count: int, seed: int, care: float = 1) -> tuple[Array,
 
 def real_digits() -> tuple[Array, Array]:
     mnist, usps = load_dataset("mnist"), load_dataset("usps")
-    reframed = [reframe(ink, GLYPH).ravel() for ink in usps.ink(usps.train.X).reshape(-1, 16, 16)]
+    reframed = [reframe(ink, GLYPH).ravel() for ink in usps.pictures(usps.train.X)]
     return np.vstack([mnist.train.X, reframed], dtype=np.float32), np.r_[
         mnist.train.y, usps.train.y
     ]

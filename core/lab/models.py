@@ -1,6 +1,5 @@
 """Fitted classifiers and their answers."""
 
-import copy
 import time
 from dataclasses import dataclass
 from typing import Any
@@ -25,7 +24,7 @@ class Fit:
 
     def set_to(self, choice: Choice) -> Any:
         """The shared model with this choice's own settings. The original stays as it is."""
-        return copy.copy(self.model).set_params(**choice.settings)
+        return self.model.set_to(choice.settings)
 
 
 @cached

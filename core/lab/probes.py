@@ -61,7 +61,7 @@ def robustness(selection: Selection, choice: Choice, distortion: str, seed: int)
 def converted(source: Selection, target: str, matched: bool) -> Array:
     """The source's test images, remade for a model of the target data set."""
     data = dataset(source)
-    return convert(data.ink(data.test.X).reshape(-1, *data.image_shape), ink_style(target), matched)
+    return convert(data.pictures(data.test.X), ink_style(target), matched)
 
 
 @cached
@@ -85,7 +85,7 @@ def from_other(selection: Selection, source: Dataset, X: Array) -> Array:
     return prepare(
         selection,
         convert(
-            source.ink(X).reshape(-1, *source.image_shape),
+            source.pictures(X),
             ink_style(selection.dataset),
             matched=True,
         ),

@@ -51,9 +51,13 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def _scores_at(self, X: Array, variants: list[Self]) -> Iterator[Array]:
         return (variant._scores(X) for variant in variants)
 
+    def set_to(self, settings: dict[str, Any]) -> Self:
+        """A copy with other settings that this fit can serve. It shares what was learnt."""
+        return copy.copy(self).set_params(**settings)
+
     def predictions_at(self, X: ArrayLike, settings: list[dict[str, Any]]) -> Iterator[Array]:
         """Predictions under each of several settings that this one fit can serve."""
-        variants = [copy.copy(self).set_params(**one) for one in settings]
+        variants = [self.set_to(one) for one in settings]
         every = self._scores_at(checked_images(self, X), variants)
         return (variant.winners(scores) for variant, scores in zip(variants, every, strict=True))
 

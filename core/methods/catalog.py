@@ -182,7 +182,7 @@ _ENTRIES = (
         "Each digit is built from its own non-negative parts, much like strokes.",
         r"X_c \approx W_c H_c \ge 0, \quad \hat y = \arg\min_c \angle\Big(x, \sum_{i \in N_{30}^c}"
         r" x_i\Big)"
-        r"\ \text{ or }\ \arg\min_c \lVert x - x H_c^{+} H_c \rVert",
+        r"\quad\text{or}\quad \arg\min_c \lVert x - x H_c^{+} H_c \rVert",
         nmf.NmfClassifier,
         (
             Parameter("rank", "Rank", RANKS, "Parts for each digit."),

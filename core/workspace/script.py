@@ -10,7 +10,7 @@ DATA_FILE = "my-data.npz"
 
 
 def script(run: Run, data: Dataset) -> str:
-    """`data` is the run's data set as its method saw it."""
+    """`data` is the run's data set, or any part of it, as its method saw it."""
     kind = type(run.choice.build(data))
     # A method that is not among the core's public names is reached through its module.
     module = (

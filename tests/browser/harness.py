@@ -24,6 +24,15 @@ SETTLED = """() => {
     if (busy) window.quietSince = performance.now();
     return performance.now() - window.quietSince > 400;
 }"""
+TILE_PIXELS = """all => Promise.all(all.map(async picture => {
+    const sheet = new Image();
+    sheet.src = getComputedStyle(picture).backgroundImage.slice(5, -2);
+    await sheet.decode();
+    const { x, y, width, height } = picture.patch;
+    const patch = Object.assign(document.createElement('canvas'), { width, height });
+    patch.getContext('2d').drawImage(sheet, -x, -y);
+    return patch.toDataURL();
+}))"""
 
 
 def required_program(*names):
@@ -193,10 +202,8 @@ class Visitor:
         )
 
     def pixels(self, key):
-        """What the mosaics in this part show."""
-        sheets = self.part(key).locator("style.sheet").all_text_contents()
-        assert sheets and all("data:image/png" in sheet for sheet in sheets)
-        return sheets
+        """What each tile in this part shows."""
+        return self.part(key).locator(".picture").evaluate_all(TILE_PIXELS)
 
     def draw(self, strokes, touch=False):
         canvas = self.page.locator("canvas.upper-canvas")

@@ -59,7 +59,7 @@ def test_every_method_explains_a_drawing(visitor):
     for method in METHODS.values():
         visitor.choose("why", method.title)
         expect(visitor.part("why-view")).to_contain_text(method.idea)
-        expect(visitor.part("why-view").locator(".katex")).to_be_visible()
+        expect(visitor.part("why-view").locator(".katex").first).to_be_visible()
         expect(visitor.part("why-view-steps").locator(".tile").first).to_be_visible()
 
 

@@ -68,17 +68,7 @@ def _cell_menus(place: int, cell: tuple[int, int], classes: Array) -> None:
 
     with st.container(horizontal=True):
         for label, key, at in zip(("True digit", "Read as"), keys, cell, strict=True):
-            controls.mirror(key, at)
-            st.selectbox(
-                label,
-                range(len(classes)),
-                at,
-                lambda one: str(classes[one]),
-                key,
-                on_change=moved,
-                filter_mode=None,
-                width=130,
-            )
+            controls.position_menu(label, list(map(str, classes)), key, at, moved)
 
 
 def confusions(field: Field) -> None:

@@ -1,1 +1,1 @@
-"""The tabs of the Data page."""
+"""The tabs of the page Your data."""

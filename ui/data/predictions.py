@@ -7,7 +7,7 @@ import streamlit as st
 from core import Dataset, lab
 from core.arrays import Array
 
-from .. import digits, methods, tables, text, tiles, waiting
+from .. import methods, tables, text, tiles, waiting
 from ..setup import Setup
 
 
@@ -35,7 +35,7 @@ def show(view: Setup, source: Dataset, X: Array) -> None:
 
     shown = [
         tiles.Tile(picture, str(answer))
-        for picture, answer in zip(digits.picture(source, X[:20]), predict(X[:20]), strict=True)
+        for picture, answer in zip(source.pictures(X[:20]), predict(X[:20]), strict=True)
     ]
     tiles.show(shown, "predicted", "The first images with their answers", size=72, columns=10)
     tables.download(

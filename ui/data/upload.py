@@ -155,7 +155,7 @@ def _preview(data: Dataset) -> None:
     if not len(data.train):
         st.markdown(f"**{len(data.test):,} images** of {height} × {width}, without labels.")
         tiles.show(
-            [tiles.Tile(picture) for picture in digits.picture(data, data.test.X[:40])],
+            [tiles.Tile(picture) for picture in data.pictures(data.test.X[:40])],
             "preview",
             "The first images",
         )
@@ -182,7 +182,10 @@ def _preview(data: Dataset) -> None:
     )
 
 
-def _accept(data: Dataset) -> None:
+def _accept(state: dict[str, Any]) -> None:
+    if not isinstance(draft := state.get("outcome"), Draft):
+        return  # A correction came with the click, and has not been looked at yet.
+    data = draft.data
     name = visitor.workspace().add_dataset(st.session_state["_title"], data)
     setup.restore(Selection(name))
     st.session_state["_accepted"] = True
@@ -252,7 +255,7 @@ def show(view: setup.Setup) -> None:
                         "Use this data set",
                         type="primary",
                         on_click=controls.carefully(_accept),
-                        args=(outcome.data,),
+                        args=(state,),
                     )
             if outcome.data.unlabelled is not None:
                 predictions.show(view, outcome.data, outcome.data.unlabelled)

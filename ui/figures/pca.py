@@ -11,7 +11,7 @@ from core.evaluation.projection import Projection
 
 from .. import colours
 from ..text import tagless
-from .base import figure, line, percent_axis, ring
+from .base import THEME_TEXT, figure, line, percent_axis, ring
 
 # A box's eight corners as (x, y, z) in 0 and 1, and its top and sides as triangles of them.
 CORNERS = np.indices((2, 2, 2)).reshape(3, -1).T
@@ -175,7 +175,7 @@ def decision_map(
     marks = (
         []
         if point is None
-        else [ring("This image", *point).update(marker={"color": "black", "size": 20})]
+        else [ring("This image", *point).update(marker={"color": THEME_TEXT, "size": 20})]
     )
     return figure(
         [cells, *marks],

@@ -8,7 +8,7 @@ from core.datasets.selection import Selection
 from core.evaluation.scores import Duel
 from core.methods.catalog import METHODS
 
-from .. import text, tiles, waiting
+from .. import formulas, text, tiles, waiting
 from ..compare.field import verdict
 from .parts import exercises, figures, link, scored
 
@@ -24,7 +24,7 @@ def show() -> None:
         "Stack one digit's images as rows and factorise that matrix. One factor is a small basis"
         " for that digit. A new image belongs to the digit whose basis describes it best."
     )
-    st.latex(
+    formulas.show(
         r"X_c \approx U \Sigma V^\top \qquad r_c = \lVert x - V V^\top x \rVert \qquad X_c \approx"
         r" W H, \quad W, H \ge 0"
     )

@@ -9,7 +9,7 @@ from core import lab
 from core.datasets.selection import Selection
 from core.evaluation.scores import Duel
 
-from .. import digits, text, tiles
+from .. import digits, formulas, text, tiles
 from ..compare.field import verdict
 from .parts import exercises, figures, link, scored
 
@@ -27,7 +27,7 @@ def show() -> None:
         " digit's training images into one *centroid*, and give a new image the name of the"
         " nearest. Both meanings of *near* come from the dot product:"
     )
-    st.latex(
+    formulas.show(
         r"\lVert v \rVert = \sqrt{v \cdot v} \qquad d(v, w) = \lVert v - w \rVert \qquad \theta ="
         r" \arccos \frac{v \cdot w}{\lVert v \rVert\, \lVert w \rVert}"
     )

@@ -6,7 +6,7 @@ from core import lab
 from core.datasets.selection import Selection
 from core.methods.catalog import METHODS
 
-from .. import waiting
+from .. import formulas, waiting
 from ..figures import base as charts
 from ..figures.pca import decision_map
 from .parts import exercises, figures, link, scored
@@ -21,7 +21,7 @@ def show() -> None:
         " their covariance. Keep two, lay a grid over that plane, and let each cell answer with its"
         " commonest digit."
     )
-    st.latex(
+    formulas.show(
         r"Z = X - \mu \qquad C = \frac{Z^\top Z}{n - 1} \qquad C v = \lambda v \qquad P = Z V^\top"
         r" \qquad R = P V + \mu"
     )

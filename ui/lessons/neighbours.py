@@ -7,7 +7,7 @@ from core import lab
 from core.datasets.selection import Selection
 from core.evaluation.clusters import Clustering
 
-from .. import digits, text, tiles, waiting
+from .. import formulas, text, tiles, waiting
 from .parts import exercises, figures, link, scored
 
 MNIST = Selection()
@@ -31,7 +31,7 @@ def show() -> None:
         " With labels, the nearest few images vote. Without them, k-means moves each centre to the"
         " mean of the images nearest to it, again and again."
     )
-    st.latex(
+    formulas.show(
         r"d^2 = u \cdot u - 2\, u \cdot v + v \cdot v \qquad w = \frac{1}{1 + d^2} \qquad L ="
         r" -\frac{1}{n} \sum_i \min_j \lVert x_i - c_j \rVert^2"
     )
@@ -78,7 +78,7 @@ def show() -> None:
         )
 
     def centres() -> None:
-        pictures = digits.picture(lab.dataset(MNIST), run.history[-1])
+        pictures = lab.dataset(MNIST).pictures(run.history[-1])
         shown = [
             tiles.Tile(picture, str(label), f"{purity:.0%}")
             for picture, label, purity in zip(pictures, run.majority, run.purity, strict=True)

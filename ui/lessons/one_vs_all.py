@@ -8,7 +8,7 @@ from core.datasets.selection import Selection
 from core.methods.catalog import METHODS, PENALTIES
 from core.methods.logistic import cost_and_gradient
 
-from .. import text, waiting
+from .. import formulas, text, waiting
 from .parts import exercises, figures, link, scored
 
 SMALL = Selection("mnist-5k")
@@ -22,7 +22,7 @@ def show() -> None:
         " the most confident. Each minimises a cost that punishes confident mistakes and, by the"
         " penalty λ, large weights."
     )
-    st.latex(
+    formulas.show(
         r"h = \frac{1}{1 + e^{-(w \cdot x + b)}} \qquad J = -\frac{1}{m} \sum_i \big(y_i \ln h_i +"
         r" (1 - y_i) \ln (1 - h_i)\big) + \frac{\lambda}{2m} \lVert w \rVert^2"
     )

@@ -8,6 +8,7 @@ import streamlit as st
 from core import lab
 from core.datasets import saved
 from core.datasets.builtin import BUILT_IN
+from core.datasets.preprocessing import preprocess
 from core.datasets.selection import Selection
 from core.workspace.runs import LONGEST_NOTE, Run
 from core.workspace.script import DATA_FILE, script
@@ -89,26 +90,25 @@ def _one(workspace: Workspace, run: Run) -> None:
     ):
         workspace.change_run(run.id, test=result.accuracy)
         st.rerun()
-    if data := waiting.result(lab.dataset.task(selection), "Loading its data", quick=True):
-        program = script(run, data)
-        st.code(program, "python")
-        with st.container(horizontal=True):
+    program = script(run, preprocess(lab.outline(run.dataset)[0], run.preprocessing))
+    st.code(program, "python")
+    with st.container(horizontal=True):
+        st.download_button(
+            "Download the script",
+            program,
+            "run.py",
+            "text/x-python",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+        if run.dataset not in BUILT_IN:
             st.download_button(
-                "Download the script",
-                program,
-                "run.py",
-                "text/x-python",
+                "Its data, to put beside it",
+                lambda: saved.to_bytes(lab.dataset(Selection(run.dataset))),
+                DATA_FILE,
                 icon=":material/download:",
                 on_click="ignore",
             )
-            if run.dataset not in BUILT_IN:
-                st.download_button(
-                    "Its data, to put beside it",
-                    lambda: saved.to_bytes(lab.dataset(Selection(run.dataset))),
-                    DATA_FILE,
-                    icon=":material/download:",
-                    on_click="ignore",
-                )
 
 
 def _pair(rows: list[dict[str, object]], runs: list[Run]) -> None:

@@ -80,6 +80,22 @@ def _apply(selection: Selection, choice: Choice) -> None:
     st.toast("Every page now uses this setting.", icon=":material/check:")
 
 
+def _point_menus(search: Search, point: int) -> None:
+    """The keyboard's way to a point."""
+    keys = [f"_point-{_stamp(search)}-{name}" for name, _ in search.axes]
+
+    def moved() -> None:
+        at = np.ravel_multi_index([st.session_state[key] for key in keys], search.shape)
+        st.session_state["point"] = f"{at}_{_stamp(search)}"
+
+    places = np.unravel_index(point, search.shape)
+    with st.container(horizontal=True):
+        for title, key, at, (_, values) in zip(
+            _titles(search), keys, places, search.axes, strict=True
+        ):
+            controls.position_menu(title, list(map(text.spelled, values)), key, int(at), moved)
+
+
 def _chosen(search: Search, scores: Array, view: Setup) -> None:
     clicked = controls.unseen_numbers("point", 10**6)
     best = lab.best_point(scores)
@@ -93,8 +109,9 @@ def _chosen(search: Search, scores: Array, view: Setup) -> None:
     band = f" ± {spreads[point]:.2%} over the folds" if search.folds > 1 else ""
     st.markdown(
         f"{'Best' if point == best else 'Chosen'}: **{setting}**, with"
-        f" **{means[point]:.2%}**{band}. Click another point to choose it."
+        f" **{means[point]:.2%}**{band}. Click another point to choose it, or pick one below."
     )
+    _point_menus(search, point)
     wanted = lab.cross_validation.task(selection, choice, search.folds)
     with st.container(horizontal=True):
         st.button("Use on every page", on_click=_apply, args=(selection, choice))

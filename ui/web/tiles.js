@@ -180,7 +180,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
   if (!views.has(parentElement)) {
     const root = add(parentElement, "div", "tiles");
     root.role = "group";
-    views.set(parentElement, { root, rule: add(parentElement, "style", "sheet") });
+    views.set(parentElement, { root, rule: add(parentElement, "style", "") });
   }
   const view = views.get(parentElement);
   // The server echoes a released slider. Rebuilding for that would take the thumb from the hand.
