@@ -14,7 +14,7 @@ view = setup.heading(
     " if the gap is real.",
 )
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
+with st.container(horizontal=True, vertical_alignment="bottom", key="field"):
     keys = methods.several("methods", [key for key in METHODS if METHODS[key].quick])
     drawer = st.popover("Parameters", icon=":material/tune:")
 with drawer:

@@ -23,7 +23,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.button("Reshuffle", icon=":material/shuffle:", on_click=controls.stepper("shuffle"))
 shuffles = controls.unseen_numbers("shuffle", 10**9)
 split = getattr(data, split_name)
-rows = split.shuffled(view.seed, *shuffles) if shuffles else np.arange(len(split))
+is_sorted = (split.y[:-1] <= split.y[1:]).all()  # Its first page would show a single digit.
+rows = split.shuffled(view.seed, *shuffles) if shuffles or is_sorted else np.arange(len(split))
 rows = rows if only is None else rows[split.y[rows] == only]
 enlarge = controls.setter("image")
 
@@ -48,7 +49,13 @@ with closer:
 with sheet:
     mosaic = [digits.tile(data, split, at, marked=bool(at == row)) for at in rows]
     tiles.show(
-        mosaic, "mosaic", f"{SPLITS[split_name]} images", size=80, columns=10, on_pick=enlarge
+        mosaic,
+        "mosaic",
+        f"{SPLITS[split_name]} images",
+        size=80,
+        columns=10,
+        on_pick=enlarge,
+        reveals="image",
     )
 
 with closer:
@@ -119,4 +126,5 @@ if portraits := waiting.result(
                 size=70,
                 columns=10,
                 on_pick=enlarge,
+                reveals="image",
             )

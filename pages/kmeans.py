@@ -17,7 +17,7 @@ view = setup.heading(
 )
 data = view.data
 
-with st.container(horizontal=True, gap="medium"):
+with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
     k = controls.slider("Clusters, k", range(2, 101), "clusters", 10)
     passes = controls.slider("Passes", range(1, 51), "passes", 20)
     start = controls.buttons("Start", STARTS, "start")
@@ -51,7 +51,9 @@ def centroids(run: Clustering) -> None:
         {title: shown},
         "centroids",
         "The centroids",
-        size=92 if k <= 20 else 68,
+        size=120 if k <= 20 else 68,
+        columns=10 if k <= 20 else None,
+        reveals="members",
         on_pick=controls.setter("cluster", str),
     )
     missing = run.without_centroid
@@ -106,7 +108,8 @@ def learning(run: Clustering) -> None:
         labels,
         at,
         controls.setter("pass", str),
-        size=92 if k <= 20 else 56,
+        size=120 if k <= 20 else 56,
+        columns=10 if k <= 20 else None,
     )
     if last < passes:
         st.caption(f"No image changed cluster after pass {last}, so the run ended there.")

@@ -15,7 +15,7 @@ view = setup.heading(
 )
 data = view.data
 
-with st.container(horizontal=True, gap="large", vertical_alignment="center"):
+with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
     methods.control("logistic", "penalty")
     scoreboard = st.container(horizontal=True, gap="medium", width=340)
 choice = methods.chosen("logistic")
@@ -29,7 +29,8 @@ def weights() -> None:
         digits.class_tiles(data, model.coef_, tiles.signed),
         "weights",
         "Each digit's weight image",
-        size=92,
+        size=120,
+        columns=10,
     )
     costs = {
         label: (np.arange(len(cost)), cost)
@@ -81,6 +82,7 @@ def sample() -> None:
             size=64,
             columns=10,
             on_pick=controls.setter("sample-image", str),
+            reveals=why.VIEW,
         )
     with right:
         why.of_test_image(view, choice, row)

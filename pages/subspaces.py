@@ -88,7 +88,7 @@ def against_rank() -> None:
             lab.accuracies.task(selection, every_rank), "Scoring every SVD rank", quick=True
         )
     ) is not None:
-        curves["SVD"] = RANKS, found
+        curves[svd.method.title] = RANKS, found
     tasks = {
         rank: lab.accuracies.task(
             selection, tuple(nmf.changed(rank=rank, rule=rule) for rule in RULES)
@@ -97,7 +97,7 @@ def against_rank() -> None:
     }
     if by_rank := waiting.series(tasks, lambda rank: f"Factorising at rank {rank}"):
         for rule, accuracies in zip(RULES, np.transpose(list(by_rank.values())), strict=True):
-            curves[f"NMF, {rule}"] = tuple(by_rank), accuracies
+            curves[f"{nmf.method.title}, {rule}"] = tuple(by_rank), accuracies
     with place:
         charts.show(
             charts.by_method(curves, "Rank", charts.percent_axis(f"{images} accuracy")),

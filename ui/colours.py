@@ -5,6 +5,7 @@ import functools
 import streamlit as st
 
 from core import Dataset
+from core.methods.catalog import METHODS
 
 ACCENT = "#1f9099"
 ERROR = "#e0523c"
@@ -18,10 +19,19 @@ def series(position: int) -> str:
     return palette[position % len(palette)]
 
 
-def of_method(position: int) -> tuple[str, str]:
-    """A line's colour and dash. Methods keep clear of the digits' palette."""
-    shades = (ACCENT, ERROR, NEUTRAL, "#c77fd6", "#d9a514")
-    return shades[position % len(shades)], ("solid", "dash", "dot")[position // len(shades) % 3]
+def of_line(position: int) -> tuple[str, str]:
+    """A line's colour and dash, clear of the digits' palette."""
+    shades = (ACCENT, NEUTRAL, ERROR, "#c77fd6", "#d9a514")
+    return shades[position % len(shades)], ("solid", "dash", "longdashdot")[
+        position // len(shades) % 3
+    ]
+
+
+def of_method(name: str) -> tuple[str, str]:
+    """Each method keeps its line on every page. The name starts with the method's title."""
+    titles = [method.title for method in METHODS.values()]
+    title = max((title for title in titles if name.startswith(title)), key=len)
+    return of_line(titles.index(title))
 
 
 def of_classes(data: Dataset) -> dict[object, str]:

@@ -78,10 +78,15 @@ def show(
     size: int = 56,
     columns: int | None = None,
     on_pick: Callable[[int], None] | None = None,
+    reveals: str | None = None,
 ) -> None:
-    """Tiles of about `size` pixels that wrap, or exactly `columns` a line that shrink to fit."""
-    layout = {"alt": alt, "size": size, "columns": columns, "clickable": on_pick is not None}
-    components.mount("tiles", key, _packed(rows) | layout, on_pick)
+    """Tiles of about `size` pixels that wrap, or exactly `columns` a line that shrink to fit.
+
+    `reveals` is the key of the part that a click changes. If out of sight, it is scrolled to.
+    """
+    layout = {"alt": alt, "size": size, "columns": columns}
+    clicks = {"clickable": on_pick is not None, "reveals": reveals}
+    components.mount("tiles", key, _packed(rows) | layout | clicks, on_pick)
 
 
 def play(

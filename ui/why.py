@@ -15,6 +15,8 @@ from .figures.pca import decision_map
 from .setup import Setup
 from .tiles import Tile
 
+VIEW = "why-view"
+
 
 def _tiles(data: Dataset, exhibit: Exhibit, answer: object) -> list[Tile]:
     pictures = exhibit.pictures
@@ -40,7 +42,7 @@ def _tiles(data: Dataset, exhibit: Exhibit, answer: object) -> list[Tile]:
     ]
 
 
-def show(view: Setup, choice: Choice, x: Array, asked: Tile, key: str = "why-view") -> None:
+def show(view: Setup, choice: Choice, x: Array, asked: Tile, key: str = VIEW) -> None:
     method, data = choice.method, view.data
     fit = waiting.result(
         lab.fit_task(view.selection, choice), f"Fitting {method.title}", method.quick
@@ -86,6 +88,7 @@ def on_click(view: Setup, choice: Choice, rows: Array, key: str) -> None:
         "Test images",
         on_pick=controls.setter(f"{key}-image", str),
         marked=row,
+        reveals=VIEW,
     )
     if row is not None:
         of_test_image(view, choice, row)
@@ -121,6 +124,7 @@ def browse(view: Setup, choice: Choice, key: str) -> None:
             lambda at: f"{result.truth[at]} → {result.predicted[at]}",
             controls.setter(key),
             row,
+            reveals=VIEW,
         )
         answered = {"ImageId": data.test.ids, "Label": result.truth, "Answer": result.predicted}
         tables.download("Every prediction", "predictions", lambda: pd.DataFrame(answered))

@@ -38,3 +38,34 @@ def test_tiles_and_confusion_cells_work_by_keyboard(visitor):
     for key in ("ArrowDown", "ArrowDown", "Enter"):
         page.keyboard.press(key, delay=100)
     expect(page.get_by_text(re.compile("of [1-9] read as 6"))).to_be_visible()
+
+
+def test_a_tapped_image_brings_its_reasoning_into_sight(new_visitor, server):
+    visitor = new_visitor(server, phone=True)
+    visitor.open("/subspaces?data=usps&subspaces=Why")
+    expect(visitor.part("why-view")).not_to_be_in_viewport()
+    visitor.part("rebuilt-image-list").locator("button.tile").nth(1).tap()
+    expect(visitor.part("why-view")).to_be_in_viewport()
+
+
+def test_the_tab_that_a_link_opens_is_in_sight(new_visitor, server):
+    page = new_visitor(server, phone=True).open("/compare?data=usps&compare=Post+office")
+    expect(page.get_by_role("tab", selected=True)).to_be_in_viewport(ratio=1)
+
+
+def test_a_point_of_a_search_is_chosen_by_keyboard(visitor):
+    page = visitor.open("/tune?data=usps")
+    page.get_by_role("combobox", name="Chosen: Rank").press("ArrowDown")
+    expect(page.get_by_role("option").first).to_be_visible()
+    for key in ("ArrowDown", "Enter"):
+        page.keyboard.press(key, delay=100)
+    expect(page.get_by_text(re.compile(r"Chosen: rank \d+, with"))).to_be_visible()
+
+
+def test_a_page_control_that_moves_a_shared_one_redraws_both(visitor):
+    page = visitor.open("/kmeans?data=usps")
+    before = visitor.pixels("centroids")
+    visitor.press("Another seed")
+    expect(visitor.part("seed").locator("input")).to_have_value("1")
+    assert "seed=1" in page.url
+    assert visitor.pixels("centroids") != before

@@ -204,10 +204,13 @@ def spell(values: Array, form: str) -> Array:
 
 
 def by_method(curves: Mapping[str, tuple[Any, Any]], x: Any, y: Any, *extra: Any) -> go.Figure:
-    """A line, given as x and y, for each method."""
+    """A line, given as x and y, for each method. One that comes again is dotted."""
+    styles = [colours.of_method(name) for name in curves]
     lines = [
-        line(name, *points, *colours.of_method(at))
-        for at, (name, points) in enumerate(curves.items())
+        line(name, *points, colour, "dot" if (colour, dash) in styles[:at] else dash)
+        for at, ((name, points), (colour, dash)) in enumerate(
+            zip(curves.items(), styles, strict=True)
+        )
     ]
     return figure([*lines, *extra], x, y, 420, showlegend=True)
 

@@ -108,5 +108,8 @@ def pairs(result: Evaluation, cells: list[tuple[int, int]]) -> go.Figure:
         hoverinfo="skip",
     )
     return figure(
-        [bars], "Test images", named_axis("", names, autorange="reversed"), 90 + 34 * len(cells)
+        [bars],
+        {"title": "Test images", "range": [0, 1.15 * max(bars.x)]},
+        named_axis("", names, autorange="reversed"),
+        90 + 34 * len(cells),
     )

@@ -143,7 +143,7 @@ def towers(data: Dataset, model: HistogramClassifier) -> go.Figure:
         480,
         **_scene(
             ["Component 1", "Component 2", "Images"],
-            camera={"eye": {"x": 1.4, "y": -1.5, "z": 1.1}},
+            camera={"eye": {"x": 1.6, "y": -1.7, "z": 1.2}},
         ),
     )
 

@@ -53,7 +53,7 @@ def results(search: Search, scores: Array, titles: list[str], marked: int | None
         )
     traces, places = [], np.arange(len(across))
     for at, (name, mean, spread) in enumerate(zip(names, means.T, spreads.T, strict=True)):
-        colour, _ = colours.of_method(at)
+        colour, _ = colours.of_line(at)
         done = places[np.isfinite(mean)]
         edge = np.r_[(mean + spread)[done], (mean - spread)[done][::-1]]
         traces.append(
@@ -93,7 +93,7 @@ def accuracy_against_time(runs: dict[str, Run]) -> go.Figure:
     traces = []
     for at, method in enumerate(METHODS.values()):
         if own := {name: run for name, run in runs.items() if run.method == method.key}:
-            marker = {"color": colours.of_method(at)[0], "symbol": at // 5, "size": 12}
+            marker = {"color": colours.of_method(method.title)[0], "symbol": at // 5, "size": 12}
             x, y = np.transpose([(run.seconds, run.validation) for run in own.values()])
             traces.append(
                 go.Scatter(

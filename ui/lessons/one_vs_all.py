@@ -23,8 +23,8 @@ def show() -> None:
         " penalty λ, large weights."
     )
     formulas.show(
-        r"h = \frac{1}{1 + e^{-(w \cdot x + b)}} \qquad J = -\frac{1}{m} \sum_i \big(y_i \ln h_i +"
-        r" (1 - y_i) \ln (1 - h_i)\big) + \frac{\lambda}{2m} \lVert w \rVert^2"
+        r"h = \frac{1}{1 + e^{-(w \cdot x + b)}} \qquad \ell = -y \ln h - (1 - y) \ln (1 - h)"
+        r" \qquad J = \frac{1}{m} \sum_i \ell_i + \frac{\lambda}{2m} \lVert w \rVert^2"
     )
     scores = waiting.result(
         lab.three_accuracies.task(SMALL, SMALL.for_validation(), LOGISTIC), "Fitting"

@@ -93,7 +93,9 @@ def _point_menus(search: Search, point: int) -> None:
         for title, key, at, (_, values) in zip(
             _titles(search), keys, places, search.axes, strict=True
         ):
-            controls.position_menu(title, list(map(text.spelled, values)), key, int(at), moved)
+            controls.position_menu(
+                f"Chosen: {title}", list(map(text.spelled, values)), key, int(at), moved
+            )
 
 
 def _chosen(search: Search, scores: Array, view: Setup) -> None:

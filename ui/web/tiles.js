@@ -63,7 +63,7 @@ function addTile(grid, tile, sheet, size, pick) {
   if (clickable) {
     cell.setAttribute("aria-label", name);
     cell.dataset.id = tile.id;
-    cell.onclick = () => pick(tile.id);
+    cell.onclick = (event) => pick(tile.id, event);
   }
   const frame = add(cell, "div", "frame");
   const { x, y, width, height } = tile.patch;
@@ -141,11 +141,24 @@ function save(root, sheet, name) {
   Object.assign(document.createElement("a"), { href: slide.toDataURL(), download: `${name}.png` }).click();
 }
 
+function reveal(key) {
+  const part = document.querySelector(`.st-key-${key}`);
+  const { top, bottom } = part?.getBoundingClientRect() ?? {};
+  if (top > innerHeight - 80 || bottom < 80) {
+    part.style.scrollMarginTop = "9rem";
+    part.scrollIntoView({ behavior: "smooth" });
+  }
+}
+
 function build(root, view, data, pixels, report) {
   const focused = root.getRootNode().activeElement?.dataset.id;
   const tiles = data.rows.flatMap((row) => row.tiles);
   const sheet = layOut(tiles);
   const pen = sheet.getContext("2d", { willReadFrequently: true });
+  const pick = (id, event) => {
+    report(id);
+    if (data.reveals && event.detail) reveal(data.reveals); // A keyboard stays where its focus is.
+  };
   let shown = null;
   view.frame = data.player?.frame ?? 0;
   view.repaint = () => {
@@ -166,8 +179,8 @@ function build(root, view, data, pixels, report) {
     if (row.title) add(root, "div", "title", row.title);
     const grid = add(root, "div", data.columns ? "grid fixed" : "grid");
     grid.style.setProperty("--columns", data.columns);
-    grid.classList.toggle("wordy", Boolean(row.tiles[6]?.note));
-    for (const tile of row.tiles) addTile(grid, tile, sheet, data.size, data.clickable && report);
+    grid.classList.toggle("roomy", data.columns > 8 && (data.size > 90 || Boolean(row.tiles[6]?.note)));
+    for (const tile of row.tiles) addTile(grid, tile, sheet, data.size, data.clickable && pick);
   }
   if (tiles.length > 1) {
     const button = add(root, "button", "save", "Save image");
