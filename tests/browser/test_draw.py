@@ -5,6 +5,8 @@ from core.methods.catalog import METHODS
 from tests.core.test_handwriting import LIGHTS, TEXT, picture, writing
 from tests.strokes import DIGITS, placed
 
+from .harness import Visitor, required_program
+
 
 @pytest.mark.parametrize("data", ["mnist", "usps", "mnist-5k"])
 def test_drawing_with_a_mouse(visitor, data):
@@ -60,6 +62,20 @@ def test_a_photo_and_a_file_that_is_none(visitor, tmp_path):
     expect(visitor.part("digits-read").locator("code")).to_have_text(TEXT)
     visitor.upload(tmp_path / "note.jpg")
     expect(page.get_by_text("This is not an image that can be read")).to_be_visible()
+
+
+def test_the_camera(browser, server, tmp_path):
+    film = tmp_path / "note.mjpeg"
+    picture(writing(), (230, 220, 190), (30, 40, 120), noise=3).save(film, "JPEG")
+    with browser.browser_type.launch(
+        executable_path=required_program("chromium", "chromium-browser"),
+        args=["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"],
+    ) as filming:
+        visitor = Visitor(filming, server, permissions=["camera"])
+        page = visitor.open("/?draw=Camera")
+        page.wait_for_function("document.querySelector('video')?.currentTime > 0.5")
+        page.get_by_test_id("stCameraInputButton").click()
+        expect(visitor.part("digits-read").locator("code")).to_have_text(TEXT)
 
 
 def test_a_scribble_is_doubted_and_a_lesson_is_for_one_visitor(visitor, new_visitor, server):

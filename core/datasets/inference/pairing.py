@@ -94,9 +94,7 @@ def pair(found: Found) -> Found:
         )
     }
     if not rest:
-        raise InputError(
-            f"{', '.join(found)}: There are labels but no images. Add the file of images."
-        )
+        raise InputError("There are labels but no images. Add the file of images.")
     paired: Found = {}
     for name, content in rest.items():
         if not isinstance(content, Table | np.ndarray):
