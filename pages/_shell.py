@@ -35,6 +35,7 @@ current = st.navigation(
         "Learn": [page("lessons", "Lessons", "school")],
     },
     position="top",
+    expanded=True,
 )
 st.set_page_config(f"{current.title} · Digit Lab")
 st.logo(LOGO, size="large")
@@ -45,13 +46,14 @@ if current.url_path != "data":
     st.session_state.pop("_upload", {}).clear()
 
 
+@st.fragment
 def body() -> None:
-    """The page itself. Its own controls run only this again, unless they move a shared one."""
+    """The page itself. Its own controls run only this again, unless they change the sidebar."""
     if setup.is_outdated():
         st.rerun()
     with waiting.page():
         methods.keep_in_link()
-        controls.show_refusal()
+        controls.show_messages()
         with controls.warning_of_refusal():
             if setup.is_ready():
                 copy.copy(current).run()  # A page object can be run only once.
@@ -60,5 +62,4 @@ def body() -> None:
 share.control()
 with controls.warning_of_refusal():
     setup.choose()
-    # What is done on the data page changes the sidebar's list of data sets.
-    (body if current.url_path == "data" else st.fragment(body))()
+    body()

@@ -4,9 +4,11 @@ from collections import Counter
 
 import streamlit as st
 from PIL import Image
+from streamlit.delta_generator import DeltaGenerator
 from streamlit_drawable_canvas import st_canvas
 
 from core import lab, photo
+from core.arrays import Array
 from core.handwriting.normalise import Normalised, normalise
 from core.methods.catalog import METHODS
 from ui import answers, colours, controls, digits, methods, setup, text, tiles, waiting, why
@@ -47,9 +49,8 @@ def canvas(name: str, width: int, height: int, pen_key: str, pen: int) -> Image.
     return Image.fromarray(grey)
 
 
-def every_method(drawn: Normalised | None) -> Counter[object]:
+def every_method(x: Array | None) -> Counter[object]:
     votes: Counter[object] = Counter()
-    x = None if drawn is None else lab.prepare(view.selection, drawn.x[None])[0]
     cards = st.grid(min_column_width=290, border=True)
     for method in METHODS.values():
         choice = methods.chosen(method.key)
@@ -61,23 +62,25 @@ def every_method(drawn: Normalised | None) -> Counter[object]:
                 votes[answers.card(data, choice, fit.set_to(choice), x)] += 1
             elif fit:
                 st.markdown(f"**{method.title}**  \n:small[{method.idea}]")
-    if drawn is not None and x is not None:
-        st.header("Why this answer", anchor=False)
-        if key := controls.optional_menu(
-            "Show the arithmetic of",
+    return votes
+
+
+def reasons(drawn: Normalised, x: Array, side: DeltaGenerator) -> None:
+    with side:
+        key = controls.optional_menu(
+            "Why this answer? Show the arithmetic of",
             list(METHODS),
             "why",
             "Pick a method",
             format_func=methods.title_of,
-            width=260,
-        ):
-            why.show(
-                view,
-                methods.chosen(key),
-                x,
-                tiles.Tile(list(drawn.steps.values())[-1], "Your digit"),
-            )
-    return votes
+            width=300,
+        )
+        if view.selection.digits:
+            st.caption(f"The methods know only {text.plain(text.listed(data.classes))}.")
+    if key:
+        why.show(
+            view, methods.chosen(key), x, tiles.Tile(list(drawn.steps.values())[-1], "Your digit")
+        )
 
 
 def one_digit() -> None:
@@ -118,7 +121,11 @@ def one_digit() -> None:
             steps = [tiles.Tile(picture, name) for name, picture in drawn.steps.items()]
             title = f"For the methods below, your ink is prepared as {view.title}'s own images were"
             tiles.show({title: steps}, "steps", title, size=120, columns=len(steps))
-    votes = every_method(drawn)
+    x = None if drawn is None else lab.prepare(view.selection, drawn.x[None])[0]
+    with st.container():  # Always there, so that the cards keep their place.
+        if drawn is not None and x is not None:
+            reasons(drawn, x, side)
+    votes = every_method(x)
     if votes and not data.has_digits:  # The reader knows only digits, so the methods vote.
         ((favourite, count),) = votes.most_common(1)
         with headline:

@@ -80,7 +80,9 @@ def centroids(run: Clustering) -> None:
             for row in members[controls.pager(len(members), 50, "members-page")]
         ]
         with place:
-            tiles.show(mosaic, "members", "The cluster's members", size=70, columns=10)
+            tiles.show(
+                mosaic, "members", "The cluster's members", size=70, columns=10, answers_chart=True
+            )
     with right:
         st.subheader("Clusters by digit", anchor=False)
         choose = controls.setter("cluster", controls.row_of_cell(len(data.classes)))

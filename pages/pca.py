@@ -138,7 +138,8 @@ def scatter(projection: Projection) -> None:
         ]
         count = controls.buttons("Points drawn", [1000, 5000, "All"], "points", 5000)
     rows = data.train.shuffled(view.seed)[: count if isinstance(count, int) else None]
-    picked = controls.unseen_numbers("picked", len(data.train))[:MOST_PICKED]
+    numbers = controls.unseen_numbers("picked", 10**9)[:MOST_PICKED]
+    picked = [row for row in map(data.train.row_of, numbers) if row is not None]
 
     plot, shown = st.columns([3, 2], gap="large")
     with plot:
@@ -161,7 +162,7 @@ def scatter(projection: Projection) -> None:
                     "clicks",
                     "cloud-clicks",
                     {"chart": "cloud"},
-                    controls.setter("picked", controls.some_of(MOST_PICKED, picked)),
+                    controls.setter("picked", controls.some_of(MOST_PICKED, numbers)),
                 )
         st.caption(
             f"{len(rows):,} of {len(data.train):,} points are drawn. The components come from all"
@@ -178,7 +179,7 @@ def scatter(projection: Projection) -> None:
             mosaic = [
                 digits.tile(data, data.train, row, note=f"#{data.train.ids[row]}") for row in picked
             ]
-            tiles.show(mosaic, "picked-digits", "The picked digits")
+            tiles.show(mosaic, "picked-digits", "The picked digits", answers_chart=True)
         else:
             spread = projection.spread_out(rows, chosen[0] - 1, chosen[1] - 1, 7)
             title = f"Across: component {chosen[0]}. Up: component {chosen[1]}."

@@ -155,7 +155,14 @@ def carefully(action: Callable[..., object]) -> Callable[..., None]:
     return callback
 
 
-def show_refusal() -> None:
+def confirm(message: str) -> None:
+    """Say that something was done. A callback may not draw, so the page shows it afterwards."""
+    st.session_state["_confirmation"] = message
+
+
+def show_messages() -> None:
+    if message := st.session_state.pop("_confirmation", None):
+        st.toast(message, icon=":material/check:")
     place = st.empty()
     if refusal := st.session_state.pop("_refusal", None):
         place.error(plain(refusal))

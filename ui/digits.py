@@ -59,7 +59,7 @@ def test_mosaic(
     on_pick: Callable[[int], None] | None = None,
     marked: int | None = None,
     per_page: int = PER_PAGE,
-    reveals: str | None = None,
+    **more: Any,
 ) -> None:
     """These test images, a page at a time, with known label errors flagged."""
     place = st.container()
@@ -71,7 +71,7 @@ def test_mosaic(
         for row in rows
     ]
     with place:
-        tiles.show(shown, key, alt, on_pick=on_pick, reveals=reveals)
+        tiles.show(shown, key, alt, on_pick=on_pick, **more)
         if any(FLAG in one.caption for one in shown):
             st.caption(
                 f"{FLAG} A known label error: most of five raters rejected this label (Northcutt et"

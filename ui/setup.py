@@ -11,7 +11,7 @@ from core.datasets.selection import Selection
 
 from . import controls, digits, text, tiles, visitor, waiting
 
-SIZES = (50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000, 40000, "All")
+SIZES = (50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000, 40000)
 KEYS = ("data", "own", "digits", "digits-at", "size", "seed", "prep")
 YOURS = "yours"
 FALLBACK = "mnist"
@@ -115,7 +115,7 @@ def choose() -> None:
             st.info("Pick a second digit. Until then, all are used.")
         size = controls.slider(
             "Training images",
-            SIZES,
+            [*(size for size in SIZES if size < available), "All"],
             "size",
             "All",
             help="A random draw that keeps each digit's share.",
@@ -153,7 +153,7 @@ def choose() -> None:
     chosen = Selection(
         name,
         only,
-        size if isinstance(size, int) and size < available else None,
+        size if isinstance(size, int) else None,
         seed,
         preprocessing,
     )
@@ -161,11 +161,12 @@ def choose() -> None:
 
 
 def _shared_values() -> list[object]:
-    return [st.session_state.get(key) for key in KEYS]
+    mine = visitor.workspace().datasets() if st.session_state.get("data") == YOURS else {}
+    return [mine, *(st.session_state.get(key) for key in KEYS)]
 
 
 def is_outdated() -> bool:
-    """Whether something has moved a shared control since they were drawn."""
+    """Whether a shared control, or the list of data sets, has changed since it was drawn."""
     return bool(st.session_state["_drawn"] != _shared_values())
 
 

@@ -13,13 +13,13 @@ LONGEST_CODED = 1500  # Past this a QR code is too fine for a phone at the back 
 
 @st.dialog("This view's link")
 def _dialog(link: str) -> None:
-    st.code(link, language=None, wrap_lines=True)
     if len(link.encode()) <= LONGEST_CODED:
         picture = io.BytesIO()
         segno.make_qr(link, error="L").save(picture, kind="png", scale=16)
-        st.image(
-            picture.getvalue(), width="stretch", output_format="PNG", alt="A QR code of the link"
+        st.container(horizontal_alignment="center").image(
+            picture.getvalue(), width=400, output_format="PNG", alt="A QR code of the link"
         )
+    st.code(link, language=None)
     address = urlsplit(link)
     if address.hostname in ("127.0.0.1", "localhost", "::1"):
         st.caption(

@@ -79,13 +79,15 @@ def show(
     columns: int | None = None,
     on_pick: Callable[[int], None] | None = None,
     reveals: str | None = None,
+    answers_chart: bool = False,
 ) -> None:
     """Tiles of about `size` pixels that wrap, or exactly `columns` a line that shrink to fit.
 
     `reveals` is the key of the part that a click changes. If out of sight, it is scrolled to.
+    With `answers_chart`, so are these tiles when a click on a chart has changed them.
     """
     layout = {"alt": alt, "size": size, "columns": columns}
-    clicks = {"clickable": on_pick is not None, "reveals": reveals}
+    clicks = {"clickable": on_pick is not None, "reveals": reveals, "answersChart": answers_chart}
     components.mount("tiles", key, _packed(rows) | layout | clicks, on_pick)
 
 

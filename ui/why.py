@@ -89,6 +89,7 @@ def on_click(view: Setup, choice: Choice, rows: Array, key: str) -> None:
         on_pick=controls.setter(f"{key}-image", str),
         marked=row,
         reveals=VIEW,
+        answers_chart=True,
     )
     if row is not None:
         of_test_image(view, choice, row)

@@ -117,6 +117,10 @@ class Server:
 class Visitor:
     def __init__(self, browser, server, phone=False, **options):
         width, height = (375, 740) if phone else (1400, 1100)
+        if phone:  # Streamlit closes its menu after a choice only for a phone's browser.
+            options["user_agent"] = (
+                "Mozilla/5.0 (Linux; Android 14) Chrome/140.0 Mobile Safari/537.36"
+            )
         context = browser.new_context(
             viewport={"width": width, "height": height}, has_touch=phone, is_mobile=phone, **options
         )

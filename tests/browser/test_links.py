@@ -54,3 +54,26 @@ def test_a_mangled_link_falls_back(visitor):
     )
     expect(page.get_by_text("MNIST · 60,000 training")).to_be_visible()
     expect(visitor.part("confusion-0")).to_be_visible()
+
+
+def test_parameters_stay_in_the_link_through_every_kind_of_page(visitor):
+    page = visitor.open("/knn?data=usps")
+    visitor.slide("_knn-k", "ArrowRight")
+    for group, title in [("Data", "Your data"), ("Data", "Gallery"), ("Methods", "kNN")]:
+        visitor.go_to(group, title)
+        assert "set=knn.k-4" in page.url
+
+
+def test_the_player_follows_the_back_button(visitor):
+    page = visitor.open("/pca?data=usps&pca=Reconstruction&kept=5")
+    visitor.part("rebuilt").locator("input").press("End")
+    visitor.settle()
+    expect(visitor.part("rebuilt").locator("output")).to_contain_text("256 components")
+    page.go_back()
+    expect(visitor.part("rebuilt").locator("output")).to_contain_text("5 components")
+
+
+def test_picked_points_stay_the_same_images_under_another_selection(visitor, usps):
+    two, five = (int(usps.train.ids[usps.train.y == digit][9]) for digit in (2, 5))
+    visitor.open(f"/pca?data=usps&pca=Scatter&picked={two}_{five}&digits=2&digits=9")
+    expect(visitor.part("picked-digits").locator(".note")).to_have_text([f"#{two}"])

@@ -192,3 +192,16 @@ def test_a_mosaic_and_a_chart_are_saved_as_large_images(visitor):
         image = Image.open(arrived.value.path())
         assert image.width > 1000
         assert np.asarray(image.convert("L")).std() > 20
+
+
+def test_a_restored_run_is_the_chosen_point(visitor):
+    page = visitor.open("/tune?data=usps&size=500")
+    for rank in ("2", "4"):
+        page.get_by_role("combobox", name="Chosen: Rank").press("ArrowDown")
+        page.get_by_role("option", name=rank, exact=True).click()
+        visitor.settle()
+        if rank == "2":
+            visitor.press("Keep in the history")
+    for name in ("History", "Restore", "Search"):
+        visitor.press(name)
+    expect(page.get_by_text("Chosen: rank 2, with")).to_be_visible()

@@ -69,3 +69,24 @@ def test_a_page_control_that_moves_a_shared_one_redraws_both(visitor):
     expect(visitor.part("seed").locator("input")).to_have_value("1")
     assert "seed=1" in page.url
     assert visitor.pixels("centroids") != before
+
+
+def test_the_menu_lists_every_page_and_can_be_closed(new_visitor, server):
+    page = new_visitor(server, phone=True).open("/gallery?data=usps")
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    expect(page.get_by_test_id("stSidebarNavLink")).to_have_count(len(TITLES))
+    page.get_by_role("button", name="Collapse sidebar").tap()
+    expect(page.get_by_role("button", name="Copy link")).to_be_visible()
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    page.get_by_role("link", name="Lessons").tap()
+    expect(page.get_by_role("heading", name="Lessons")).to_be_visible()
+    expect(page.get_by_test_id("stExpandSidebarButton")).to_be_visible()
+
+
+def test_a_confusion_cell_brings_its_images_into_sight(visitor):
+    visitor.page.set_viewport_size({"width": 1280, "height": 720})
+    visitor.open("/compare?data=usps&compare=Confusions")
+    visitor.click_cell("confusion-1", 2)
+    expect(visitor.part("in-cell")).to_be_in_viewport()
+    visitor.part("in-cell").locator("button.tile").first.click()
+    expect(visitor.part("why-view")).to_be_in_viewport()

@@ -66,7 +66,7 @@ def _scene(names: list[str], **more: Any) -> dict[str, Any]:
 
 
 def scatter(data: Dataset, points: Array, rows: Array, components: list[int]) -> go.Figure:
-    """These training rows on two or three components, counted from 1. A point reports its row."""
+    """These training rows on two or three components, counted from 1. A point reports its id."""
     names, flat = [f"Component {number}" for number in components], len(components) == 2
     colour, traces = colours.of_classes(data), []
     for label in data.classes:
@@ -76,7 +76,7 @@ def scatter(data: Dataset, points: Array, rows: Array, components: list[int]) ->
                 axis: points[own, number - 1]
                 for axis, number in zip("xyz", components, strict=False)
             },
-            customdata=own.tolist(),
+            customdata=data.train.ids[own].tolist(),
             name=tagless(label),
             mode="markers",
             hoverinfo="name",

@@ -51,7 +51,7 @@ def _restore(run: Run) -> None:
     setup.restore(run.selection)
     methods.apply(run.choice)
     plan.restore(run)
-    st.toast("Every page now uses this run's data and setting.", icon=":material/check:")
+    controls.confirm("Every page now uses this run's data and setting.")
 
 
 def _one(workspace: Workspace, run: Run) -> None:

@@ -93,4 +93,4 @@ def restore(run: Run) -> None:
             values if isinstance(values[0], str) else (values[0], values[-1])
         )
         st.session_state[f"steps-{key}"] = min(max(len(values), STEPS[0]), STEPS[-1])
-    st.session_state.update(state)
+    st.session_state.update(state, _restored=(run.preprocessing, run.choice))

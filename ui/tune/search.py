@@ -31,7 +31,7 @@ def _chart(search: Search, scores: Array, marked: int | None = None) -> None:
     pick = (
         None
         if marked is None
-        else controls.setter("point", lambda points: f"{points[0]}_{_stamp(search)}")
+        else controls.setter("point", lambda points: _point_name(search, points[0]))
     )
     charts.show(
         figures.results(search, scores, _titles(search), marked),
@@ -44,6 +44,10 @@ def _chart(search: Search, scores: Array, marked: int | None = None) -> None:
 def _stamp(search: Search) -> int:
     """Ties a clicked point to its own search."""
     return zlib.crc32(repr(search).encode()) % 10**6
+
+
+def _point_name(search: Search, point: int) -> str:
+    return f"{point}_{_stamp(search)}"
 
 
 def _start(search: Search, view: Setup) -> None:
@@ -64,8 +68,8 @@ def _watch(search: Search, job: Job) -> None:
         horizontal=True, vertical_alignment="bottom", wrap=False, key="waiting-search"
     ):
         state = (
-            f"{np.isfinite(scores).sum():,} of {scores.size:,} scores. It goes on if you leave this"
-            " page."
+            f"{np.isfinite(scores).sum():,} of {scores.size:,} scores. The chart has only the folds"
+            " done so far. The search goes on if you leave this page."
             if job.running
             else "Waiting its turn."
         )
@@ -77,7 +81,7 @@ def _watch(search: Search, job: Job) -> None:
 def _apply(selection: Selection, choice: Choice) -> None:
     methods.apply(choice)
     st.session_state["prep"] = selection.preprocessing
-    st.toast("Every page now uses this setting.", icon=":material/check:")
+    controls.confirm("Every page now uses this setting.")
 
 
 def _point_menus(search: Search, point: int) -> None:
@@ -86,7 +90,7 @@ def _point_menus(search: Search, point: int) -> None:
 
     def moved() -> None:
         at = np.ravel_multi_index([st.session_state[key] for key in keys], search.shape)
-        st.session_state["point"] = f"{at}_{_stamp(search)}"
+        st.session_state["point"] = _point_name(search, int(at))
 
     places = np.unravel_index(point, search.shape)
     with st.container(horizontal=True):
@@ -99,6 +103,10 @@ def _point_menus(search: Search, point: int) -> None:
 
 
 def _chosen(search: Search, scores: Array, view: Setup) -> None:
+    restored = st.session_state.pop("_restored", None)
+    for at, (selection, choice) in enumerate(search.points() if restored else []):
+        if restored == (selection.preprocessing, choice):
+            st.session_state["point"] = _point_name(search, at)
     clicked = controls.unseen_numbers("point", 10**6)
     best = lab.best_point(scores)
     point = clicked[0] if clicked[1:] == [_stamp(search)] and clicked[0] < len(scores) else best

@@ -4,6 +4,11 @@ const POSITIVE = [224, 82, 60];
 const NEGATIVE = [63, 144, 218];
 const views = new WeakMap();
 
+let chartClicked = -Infinity;
+document.addEventListener("pointerdown", (event) => {
+  chartClicked = event.target.closest?.(".js-plotly-plot") ? performance.now() : -Infinity;
+}, true);
+
 function add(parent, tag, className, text = "") {
   const element = parent.appendChild(document.createElement(tag));
   element.className = className;
@@ -87,6 +92,7 @@ function addPlayer(root, view, player, release) {
   const slider = add(bar, "input", "");
   const label = add(bar, "output", "");
   Object.assign(slider, { type: "range", max: player.labels.length - 1, ariaLabel: player.name });
+  const report = () => release((view.agreed = view.frame));
   const showFrame = (frame) => {
     slider.value = view.frame = frame;
     label.textContent = slider.ariaValueText = player.labels[frame];
@@ -98,31 +104,32 @@ function addPlayer(root, view, player, release) {
     button.textContent = "Play";
   };
   slider.oninput = () => (pause(), showFrame(slider.valueAsNumber));
-  slider.onchange = () => release(view.frame);
+  slider.onchange = () => report();
   button.onclick = () => {
-    if (view.timer) return pause(), release(view.frame);
+    if (view.timer) return pause(), report();
     if (view.frame >= +slider.max) showFrame(0);
     button.textContent = "Pause";
     view.timer = setInterval(
-      () => (view.frame < +slider.max ? showFrame(view.frame + 1) : (pause(), release(view.frame))),
+      () => (view.frame < +slider.max ? showFrame(view.frame + 1) : (pause(), report())),
       Math.min(400, 7000 / player.labels.length),
     );
   };
-  pause();
-  showFrame(player.frame);
+  view.jumpTo = (frame) => (pause(), showFrame((view.agreed = frame)));
+  view.jumpTo(player.frame);
 }
 
 // The mosaic as it lies on screen, four times larger, for a slide.
 function save(root, sheet, name) {
   const scale = 4;
-  const frame = root.getBoundingClientRect();
+  const inner = root.getBoundingClientRect();
+  const frame = new DOMRect(inner.x - 8, inner.y - 8, inner.width + 16, inner.height + 16);
   const slide = Object.assign(document.createElement("canvas"), { width: scale * frame.width, height: scale * frame.height });
   const pen = slide.getContext("2d");
   pen.scale(scale, scale);
   pen.fillStyle = getComputedStyle(root).getPropertyValue("--st-background-color");
   pen.fillRect(0, 0, frame.width, frame.height);
   Object.assign(pen, { imageSmoothingEnabled: false, textBaseline: "top" });
-  for (const part of root.querySelectorAll(".frame, .picture, .title, .caption, .note")) {
+  for (const part of root.querySelectorAll(".frame, .picture, .title, .caption, .note, output")) {
     const style = getComputedStyle(part);
     const { left, top, width, height } = part.getBoundingClientRect();
     const [x, y] = [left - frame.left, top - frame.top];
@@ -132,22 +139,29 @@ function save(root, sheet, name) {
       pen.fillStyle = style.backgroundColor;
       pen.fillRect(x, y, width, height);
     } else {
+      const indent = part.matches("output") ? x - 8 : 0; // The slider is left out.
       const centred = style.textAlign === "center";
       Object.assign(pen, { fillStyle: style.color, font: style.font, textAlign: centred ? "center" : "left" });
       part.textContent.split("\n").forEach((line, at) =>
-        pen.fillText(line, x + (centred ? width / 2 : 0), y + 1.2 * at * parseFloat(style.fontSize), width));
+        pen.fillText(line, x + (centred ? width / 2 : -indent), y + 1.2 * at * parseFloat(style.fontSize), width));
     }
   }
   Object.assign(document.createElement("a"), { href: slide.toDataURL(), download: `${name}.png` }).click();
 }
 
-function reveal(key) {
-  const part = document.querySelector(`.st-key-${key}`);
-  const { top, bottom } = part?.getBoundingClientRect() ?? {};
+function bringIntoSight(part) {
+  const { top, bottom } = part.getBoundingClientRect();
   if (top > innerHeight - 80 || bottom < 80) {
-    part.style.scrollMarginTop = "9rem";
+    part.style.scrollMarginTop = "12rem";
     part.scrollIntoView({ behavior: "smooth" });
   }
+}
+
+// The part may exist only once the server has answered.
+function reveal(key, tries = 30) {
+  const part = document.querySelector(`.st-key-${key}`);
+  if (part) setTimeout(() => bringIntoSight(part), 300);
+  else if (tries) setTimeout(() => reveal(key, tries - 1), 100);
 }
 
 function build(root, view, data, pixels, report) {
@@ -186,6 +200,7 @@ function build(root, view, data, pixels, report) {
     const button = add(root, "button", "save", "Save image");
     button.onclick = () => save(root, sheet, data.alt);
   }
+  if (data.answersChart && performance.now() - chartClicked < 5000) bringIntoSight(root);
   if (focused) root.querySelector(`[data-id="${focused}"]`)?.focus({ preventScroll: true });
 }
 
@@ -199,13 +214,16 @@ export default function ({ parentElement, data, setTriggerValue }) {
   // The server echoes a released slider. Rebuilding for that would take the thumb from the hand.
   const content = JSON.stringify({ ...data, player: data.player?.labels });
   const isNew = view.content !== content;
-  view.content = content;
+  const moved = data.player?.frame !== view.linked;
+  Object.assign(view, { content, linked: data.player?.frame });
   (async () => {
     if (isNew) {
       const pixels = await inflate(data.pixels);
       if (view.content !== content) return;
       build(view.root, view, structuredClone(data), pixels, (value) => setTriggerValue("pick", value));
     }
+    // The link changed by other means, such as the Back button.
+    if (!isNew && moved && data.player.frame !== view.agreed) view.jumpTo?.(data.player.frame);
     view.repaint?.();
   })();
   return () => clearInterval(view.timer);
