@@ -53,10 +53,10 @@ INPUTS: dict[str, Callable[[], core.Dataset]] = {
 
 
 def timed(work: Work, data: core.Dataset) -> tuple[float, Any]:
-    """The best of up to seven runs, as many as fit in three seconds."""
+    """The best of up to 30 runs, as many as fit in three seconds."""
     seconds: list[float] = []
     time.sleep(0.2)  # The last library's threads spin for a moment after their work.
-    while len(seconds) < 7 and sum(seconds) < 3:
+    while len(seconds) < 30 and sum(seconds) < 3:
         started = time.perf_counter()
         result = work(data)
         seconds.append(time.perf_counter() - started)

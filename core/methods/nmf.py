@@ -40,7 +40,7 @@ def factorise(images: Array, rank: int, seed: int = 0) -> tuple[Array, Array]:
     # The parts start as randomly chosen images, and sweeps break them into strokes.
     parts = A[np.random.default_rng(seed).permutation(len(A))[:rank]]
     amounts = np.zeros((len(parts), len(A)), A.dtype)
-    for sweep in range(SWEEPS):
+    for sweep in range(SWEEPS if A.size > 1_000_000 else SWEEPS * 3 // 2):  # Small ones are cheap.
         overshoot = OVERSHOOT if sweep else 1
         _improve(amounts, parts, A.T, overshoot)
         _improve(parts, amounts, A, overshoot)

@@ -23,6 +23,7 @@ SKETCH_MIN_PAIRS = 30_000_000  # Fewer pairs are compared sooner than sketches a
 SKETCH_MIN_QUERIES = 500
 QUERY_BLOCK = 256
 FLOORS_AT_ONCE = 7_000_000
+FLOORS_WORTH_A_THREAD = 300_000
 
 
 @dataclass(frozen=True)
@@ -180,6 +181,7 @@ def nearest(train: Points, queries: Points, k: int) -> tuple[Array, Array]:
     if sketches:  # Alike queries in a row find their neighbours still in the processor's cache.
         order = np.lexsort(sketches[1][:, 10:0:-1].T > 0)
     block = int(np.clip(FLOORS_AT_ONCE // len(train), 64, QUERY_BLOCK))
+    block = max(block, FLOORS_WORTH_A_THREAD // len(train))
     found = parallel_map(search, [order[rows] for rows in blocks(len(queries), block)])
     squared, indices = (np.vstack(parts)[order.argsort()] for parts in zip(*found, strict=True))
     return squared, indices
