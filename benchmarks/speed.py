@@ -3,6 +3,7 @@
 import argparse
 import os
 import time
+import tracemalloc
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -63,6 +64,15 @@ def timed(work: Work, data: core.Dataset) -> tuple[float, Any]:
     return min(seconds), result
 
 
+def megabytes(work: Work, data: core.Dataset) -> float:
+    """The most that the work holds at once, beside the data."""
+    tracemalloc.start()
+    work(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
 def applies(job: str, name: str) -> bool:
     if job == "knn-grid":  # The peer would take hours on the larger sets.
         return name in ("usps", "500")
@@ -83,9 +93,8 @@ def main() -> None:
         }
     )
     print(f"{os.cpu_count()} cores; {', '.join(kernels)}\n")
-    print(
-        "| Input | Job | Ours | Fastest peer | Ratio | Target | Agreement |\n" + "| --- " * 7 + "|"
-    )
+    print("| Input | Job | Ours | Fastest peer | Ratio | Target | Agreement | Our memory |")
+    print("| --- " * 8 + "|")
     for name in arguments.inputs:
         data = INPUTS[name]()
         for key in (key for key in arguments.jobs if applies(key, name)):
@@ -101,9 +110,10 @@ def main() -> None:
                 key,
                 f"{seconds:.3g} s",
                 f"{peer} {peers[peer][0]:.3g} s",
-                f"{ratio:.1f}x",
+                f"{ratio:.{1 if ratio > 2 else 2}f}x",
                 f"{target:.2g}x" + " MISSED" * (ratio < target),
                 detail + " DIFFERENT" * (not agreed),
+                f"{megabytes(job.ours, data):,.0f} MB",
             )
             print(f"| {' | '.join(cells)} |", flush=True)
 

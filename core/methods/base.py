@@ -34,8 +34,6 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     distance, returns minus that.
     """
 
-    _fit_refuses_nan = False  # True spares a pass over the images.
-
     @abstractmethod
     def _fit(self, X: Array, labels: Array) -> None:
         """Learn from images (n, d) and their positions (n,) in `classes_`."""
@@ -62,15 +60,18 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         return (variant.winners(scores) for variant, scores in zip(variants, every, strict=True))
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        images, names = validate_data(self, X, y, **AS_IMAGES)
-        if not self._fit_refuses_nan:
-            squared_lengths(images)
-        if names.dtype.kind not in "iu":
-            check_classification_targets(names)
-        self.classes_, labels = np.unique(names, return_inverse=True)
+        images, labels = self._labelled(X, y)
+        squared_lengths(images)
         with single_threaded_blas():  # Rounding then does not depend on the number of cores.
             self._fit(images, labels)
         return self
+
+    def _labelled(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+        images, names = validate_data(self, X, y, **AS_IMAGES)
+        if names.dtype.kind not in "iu":
+            check_classification_targets(names)
+        self.classes_, labels = np.unique(names, return_inverse=True)
+        return images, labels
 
     def class_scores(self, X: ArrayLike) -> Array:
         """A column for each of `classes_`; higher is more alike."""

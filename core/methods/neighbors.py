@@ -36,12 +36,14 @@ class NeighborsClassifier(Classifier):
     "inverse-square". Scores are shares of the vote.
     """
 
-    _fit_refuses_nan = True
-
     def __init__(self, k: int = 3, metric: str = "euclidean", weights: str = "uniform") -> None:
         self.k = k
         self.metric = metric
         self.weights = weights
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._fit(*self._labelled(X, y))  # Its one pass over the images also refuses NaN.
+        return self
 
     def _fit(self, X: Array, labels: Array) -> None:
         require_choice("metric", self.metric, METRICS)

@@ -127,54 +127,74 @@ def _ranked(
     return table, names
 
 
+def _floors(
+    train: Points, queries: Array, groups: int, sketches: tuple[Array, Array] | None
+) -> tuple[Array, Array]:
+    """Floors less ‖q‖², (levels, queries, groups), and the least in each group, (queries, groups).
+
+    Training image i is at level i // groups of group i % groups. Looking at a group's least floor
+    first spares a slow selection over every pair.
+    """
+    known, asked = sketches or (train.images, -2 * queries)
+    levels = blocks(len(train), groups)
+    floors = np.empty((len(levels), len(queries), groups), queries.dtype)
+    least = np.full(floors.shape[1:], np.inf, queries.dtype)
+    for level, images in zip(floors, levels, strict=True):
+        real, level[:, images.stop - images.start :] = (
+            level[:, : images.stop - images.start],
+            np.inf,
+        )
+        np.matmul(asked, known[images].T, out=real)
+        if not sketches:
+            if train.scale is not None:
+                real *= train.scale[images]
+            real += train.squares[images]
+        np.minimum(least, level, out=least)  # Now, while the level is in the processor's cache.
+    return floors, least
+
+
+def _inside(floors: Array, least: Array, radius: Array) -> tuple[Array, Array, Array]:
+    """The pairs whose floor is within their query's radius: queries, images and floors."""
+    cells = np.flatnonzero(least <= radius[:, None])
+    query, group = np.divmod(cells, least.shape[1])
+    near = floors.reshape(len(floors), -1).take(cells, axis=1).T
+    hit, level = np.divmod(np.flatnonzero(near <= radius[query, None]), len(floors))
+    return query[hit], level * least.shape[1] + group[hit], near[hit, level]
+
+
 def nearest(train: Points, queries: Points, k: int) -> tuple[Array, Array]:
     """Squared distances and indices of each query's k nearest, both (queries, k), nearest first.
 
     Of equally near images the earlier comes first.
     """
     sketches = _sketches(train, queries)
-    # Looking at each group's least floor first spares a slow selection over every pair.
-    # Training image i sits at level i // groups of group i % groups.
-    depth = max(1, round(np.sqrt(len(train) / k) / 2))
-    groups = -(-len(train) // depth)
+    groups = min(len(train), round(2 * np.sqrt(len(train) * k)))
 
     def search(rows: Array) -> tuple[Array, Array]:
         asked, squares = queries[rows], queries.squares[rows]
-        floors = np.empty((len(asked), depth * groups), asked.dtype)  # Less ‖q‖², for now.
-        real, floors[:, len(train) :] = floors[:, : len(train)], np.inf
-        if sketches:
-            np.matmul(sketches[1][rows], sketches[0].T, out=real)
-        else:
-            np.matmul(-2 * asked, train.images.T, out=real)
-            if train.scale is not None:
-                real *= train.scale
-            real += train.squares
-        folded = floors.reshape(-1, depth, groups)
-        least = folded.min(axis=1)
+        floors, least = _floors(train, asked, groups, sketches and (sketches[0], sketches[1][rows]))
+
+        def radius_of(found: Array) -> Array:
+            kth = np.partition(found, k - 1, axis=1)[:, k - 1]
+            return kth + _doubt(squares, kth + squares)
 
         if sketches:
-            query = np.repeat(np.arange(len(asked)), k)
-            group = np.argpartition(least, k - 1, axis=1)[:, :k].ravel()
-            image = folded[query, :, group].argmin(axis=1) * groups + group
-            floors[query, image] = _by_products(train, asked, query, image)
-            radius = floors[query, image].reshape(-1, k).max(axis=1)
-            measured = image.reshape(-1, k)
-        else:
-            radius = np.partition(least, k - 1, axis=1)[:, k - 1]
-        radius += _doubt(squares, radius + squares)
+            tried = min(groups, k + k // 2 + 1)  # A few more than k give a much tighter radius.
+            query = np.repeat(np.arange(len(asked)), tried)
+            group = np.argpartition(least, tried - 1, axis=1)[:, :tried].ravel()
+            level = floors[:, query, group].argmin(axis=0)
+            first = level * groups + group
+            floors[level, query, group] = found = _by_products(train, asked, query, first)
+            radius = radius_of(found.reshape(-1, tried))
 
-        query, group = np.divmod(np.flatnonzero(least <= radius[:, None]), groups)
-        hit, level = np.divmod(
-            np.flatnonzero(folded[query, :, group] <= radius[query, None]), depth
-        )
-        query, image = query[hit], level * groups + group[hit]
-        if sketches:
-            new = (measured[query] != image[:, None]).all(axis=1)
-            floors[query[new], image[new]] = _by_products(train, asked, query[new], image[new])
-            inside = floors[query, image] <= radius[query]
-            query, image = query[inside], image[inside]
-        squared = floors[query, image] + squares[query]
-        table, names = _ranked(train, asked, squares, query, image, squared)
+            query, image, found = _inside(floors, least, radius)
+            new = (first.reshape(-1, tried)[query] != image[:, None]).all(axis=1)
+            found[new] = _by_products(train, asked, query[new], image[new])
+            kept = found <= radius[query]
+            query, image, found = query[kept], image[kept], found[kept]
+        else:
+            query, image, found = _inside(floors, least, radius_of(least))
+        table, names = _ranked(train, asked, squares, query, image, found + squares[query])
         return table[:, :k], names[:, :k]
 
     order = np.arange(len(queries))
