@@ -226,9 +226,11 @@ def pca() -> Job:
         model.transform(data.test.X)
         return model.explained_variance_
 
-    def agree(_: core.Dataset, one: Any, other: Any) -> tuple[bool, str]:
-        gap = np.abs(one - other).max() / other[0]
-        return gap < 1e-3, f"variances within {gap:.0e}"
+    def agree(data: core.Dataset, one: Any, _: Any) -> tuple[bool, str]:
+        # In float32 the peer's own variances are off by up to 0.3%, so it is asked again.
+        exact = decomposition.PCA().fit(data.train.X.astype(float)).explained_variance_
+        gap = np.abs(one - exact).max() / exact[0]
+        return gap < 1e-5, f"variances within {gap:.0e}"
 
     return Job(partial(run, core.PCA), {"PCA": partial(run, decomposition.PCA)}, agree, 1)
 

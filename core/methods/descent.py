@@ -20,7 +20,7 @@ from ..threads import parallel_map
 ROUNDS = 60
 STEPS_A_ROUND = 12
 STEPS_WITHOUT_HESSIAN = 150
-CURVATURE_SAMPLE = 4000
+LEAST_SAMPLE = 4000
 MOST_WHITENER_VALUES = 40_000_000
 
 Rounder = Callable[[Array], Array]  # Gradients times something near the inverse Hessian.
@@ -66,7 +66,7 @@ def _whitener(X: Array, curvature: Array, penalty: float) -> Array:
     """A matrix W with Wᵀ W near the inverse of a Hessian, given each image's h (1 − h)."""
     # Images far from the boundary barely bend the cost, so a weighted sample stands for them.
     # The sample affects only how soon the optimum is reached, not where it is.
-    chance = np.minimum(1, CURVATURE_SAMPLE * curvature / curvature.sum())
+    chance = np.minimum(1, max(LEAST_SAMPLE, len(X) // 12) * curvature / curvature.sum())
     sample = np.flatnonzero(np.random.default_rng(0).random(len(X)) < chance)
     rows = np.c_[np.ones(len(sample), X.dtype), X[sample]]
     rows *= np.sqrt(curvature[sample] / chance[sample]).astype(X.dtype)[:, None]

@@ -17,7 +17,8 @@ from .svd import rebuilding, residuals
 
 RULES = ("neighbors", "residual")
 NEIGHBORS = 30
-SWEEPS = 80
+MOST_SWEEPS = 150
+LEAST_GAIN = 0.0025  # Of the squared error, in ten sweeps.
 OVERSHOOT = 1.5  # Any step between 0 and 2 times the exact one descends; this one does so sooner.
 
 
@@ -40,10 +41,16 @@ def factorise(images: Array, rank: int, seed: int = 0) -> tuple[Array, Array]:
     # The parts start as randomly chosen images, and sweeps break them into strokes.
     parts = A[np.random.default_rng(seed).permutation(len(A))[:rank]]
     amounts = np.zeros((len(parts), len(A)), A.dtype)
-    for sweep in range(SWEEPS if A.size > 1_000_000 else SWEEPS * 3 // 2):  # Small ones are cheap.
+    total, error = np.vecdot(A, A).sum(dtype=float), np.inf
+    for sweep in range(MOST_SWEEPS):
         overshoot = OVERSHOOT if sweep else 1
         _improve(amounts, parts, A.T, overshoot)
         _improve(parts, amounts, A, overshoot)
+        if sweep % 10 == 9:  # The squared error, expanded, needs no rebuilt images.
+            overlap = np.sum((2 * (amounts @ A) - amounts @ amounts.T @ parts) * parts, dtype=float)
+            before, error = error, total - overlap
+            if error > (1 - LEAST_GAIN) * before:
+                break
     lengths = magnitude(parts)[:, None]
     amounts, parts = amounts * lengths, parts * reciprocal(lengths)
     order = np.argsort(-magnitude(amounts), kind="stable")

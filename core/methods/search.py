@@ -21,6 +21,7 @@ SKETCH_LENGTH = 110
 SKETCH_MIN_VARIANCE = 0.85  # Below this share, too many images survive the bound.
 SKETCH_MIN_PAIRS = 30_000_000  # Fewer pairs are compared sooner than sketches are made.
 SKETCH_MIN_QUERIES = 500
+MOST_GROUPS_INSIDE = 0.3  # Past this share, measuring every pair at once is quicker.
 QUERY_BLOCK = 256
 FLOORS_AT_ONCE = 7_000_000
 FLOORS_WORTH_A_THREAD = 300_000
@@ -170,7 +171,7 @@ def nearest(train: Points, queries: Points, k: int) -> tuple[Array, Array]:
     sketches = _sketches(train, queries)
     groups = min(len(train), round(2 * np.sqrt(len(train) * k)))
 
-    def search(rows: Array) -> tuple[Array, Array]:
+    def search(rows: Array, sketches: tuple[Array, Array] | None = sketches) -> tuple[Array, Array]:
         asked, squares = queries[rows], queries.squares[rows]
         floors, least = _floors(train, asked, groups, sketches and (sketches[0], sketches[1][rows]))
 
@@ -183,12 +184,16 @@ def nearest(train: Points, queries: Points, k: int) -> tuple[Array, Array]:
             query = np.repeat(np.arange(len(asked)), tried)
             group = np.argpartition(least, tried - 1, axis=1)[:, :tried].ravel()
             level = floors[:, query, group].argmin(axis=0)
-            first = level * groups + group
-            floors[level, query, group] = found = _by_products(train, asked, query, first)
+            found = _by_products(train, asked, query, level * groups + group)
+            measured = np.full(least.shape, -1, np.int16)  # The level, in each group.
+            floors[level, query, group], measured[query, group] = found, level
             radius = radius_of(found.reshape(-1, tried))
+            if np.mean(least <= radius[:, None]) > MOST_GROUPS_INSIDE:
+                del floors
+                return search(rows, None)
 
             query, image, found = _inside(floors, least, radius)
-            new = (first.reshape(-1, tried)[query] != image[:, None]).all(axis=1)
+            new = measured[query, image % groups] != image // groups
             found[new] = _by_products(train, asked, query[new], image[new])
             kept = found <= radius[query]
             query, image, found = query[kept], image[kept], found[kept]

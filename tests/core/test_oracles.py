@@ -109,6 +109,13 @@ def test_the_sketched_search_is_exact(mnist, metric):
     assert (distances[1, 0], indices[1, 0]) == (0, 77)
 
 
+def test_the_search_is_exact_where_sketches_say_little(mnist):
+    X, queries = mnist.train.X[:40_000], np.random.default_rng(0).random((800, 784), np.float32)
+    squared, _ = search.nearest(search.Points.of(X), search.Points.of(queries), 5)
+    expected, _ = neighbors.NearestNeighbors(n_neighbors=5).fit(X).kneighbors(queries)
+    assert np.allclose(np.sqrt(squared), expected, atol=1e-4)
+
+
 @given(
     st.integers(0, 999),
     st.integers(1, 300),
