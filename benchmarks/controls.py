@@ -187,14 +187,15 @@ def main() -> None:
                 # The same 10,000 test images as MNIST, and far less to fit before they are cached.
                 address = f"{view}{'&' if '?' in view else '?'}data=mnist-5k"
                 scope = ours.open(address).get_by_test_id(part)
-                widgets = {
-                    kind: scope.locator(selector).filter(visible=True)
+                present = [
+                    (kind, widget.locator("label").first.text_content())
                     for kind, selector in WIDGETS.items()
-                }
-                present = [(kind, at) for kind in widgets for at in range(widgets[kind].count())]
-                for kind, at in present:
-                    widget = widgets[kind].nth(at)
-                    measure(view, widget.locator("label").first.text_content(), kind, widget)
+                    for widget in scope.locator(selector).filter(visible=True).all()
+                ]
+                for kind, name in present:
+                    label = ours.page.locator("label").get_by_text(name, exact=True)
+                    widget = scope.locator(WIDGETS[kind]).filter(has=label, visible=True).first
+                    measure(view, name, kind, widget)
                     if kind in ("buttons", "menu"):  # They may have changed the view.
                         ours.open(address)
 

@@ -171,7 +171,11 @@ def nearest(train: Points, queries: Points, k: int) -> tuple[Array, Array]:
     sketches = _sketches(train, queries)
     groups = min(len(train), round(2 * np.sqrt(len(train) * k)))
 
-    def search(rows: Array, sketches: tuple[Array, Array] | None = sketches) -> tuple[Array, Array]:
+    squared = np.empty((len(queries), k), train.images.dtype)
+    indices = np.empty(squared.shape, np.intp)
+    loose: list[int] = []
+
+    def search(rows: Array, sketches: tuple[Array, Array] | None) -> None:
         asked, squares = queries[rows], queries.squares[rows]
         floors, least = _floors(train, asked, groups, sketches and (sketches[0], sketches[1][rows]))
 
@@ -188,9 +192,9 @@ def nearest(train: Points, queries: Points, k: int) -> tuple[Array, Array]:
             measured = np.full(least.shape, -1, np.int16)  # The level, in each group.
             floors[level, query, group], measured[query, group] = found, level
             radius = radius_of(found.reshape(-1, tried))
-            if np.mean(least <= radius[:, None]) > MOST_GROUPS_INSIDE:
-                del floors
-                return search(rows, None)
+            is_loose = np.mean(least <= radius[:, None], axis=1) > MOST_GROUPS_INSIDE
+            least[is_loose[:, None] & (measured < 0)] = np.inf  # These are searched again.
+            loose.extend(rows[is_loose])
 
             query, image, found = _inside(floors, least, radius)
             new = measured[query, image % groups] != image // groups
@@ -200,13 +204,14 @@ def nearest(train: Points, queries: Points, k: int) -> tuple[Array, Array]:
         else:
             query, image, found = _inside(floors, least, radius_of(least))
         table, names = _ranked(train, asked, squares, query, image, found + squares[query])
-        return table[:, :k], names[:, :k]
+        squared[rows], indices[rows] = table[:, :k], names[:, :k]
 
-    order = np.arange(len(queries))
+    def search_all(rows: Array, sketches: tuple[Array, Array] | None) -> None:
+        block = int(np.clip(FLOORS_AT_ONCE // len(train), 64, QUERY_BLOCK))
+        block = max(block, FLOORS_WORTH_A_THREAD // len(train))
+        parallel_map(lambda some: search(rows[some], sketches), blocks(len(rows), block))
+
     if sketches:  # Alike queries in a row find their neighbours still in the processor's cache.
-        order = np.lexsort(sketches[1][:, 10:0:-1].T > 0)
-    block = int(np.clip(FLOORS_AT_ONCE // len(train), 64, QUERY_BLOCK))
-    block = max(block, FLOORS_WORTH_A_THREAD // len(train))
-    found = parallel_map(search, [order[rows] for rows in blocks(len(queries), block)])
-    squared, indices = (np.vstack(parts)[order.argsort()] for parts in zip(*found, strict=True))
+        search_all(np.lexsort(sketches[1][:, 10:0:-1].T > 0), sketches)
+    search_all(np.sort(loose) if sketches else np.arange(len(queries)), None)
     return squared, indices
