@@ -1,19 +1,19 @@
 """Release to repaint for the controls of every page, beside an empty Streamlit page.
 
-`python -m benchmarks.controls`. Each control is moved to and fro until its data is cached. The
-floor has the same widget, and as many charts of each kind, images and tables as that move changed.
+`python -m benchmarks.controls [/page ...]`. Each control is moved to and fro until its data is
+cached. The floor has the same widget, and as many charts, images and tables as that move changed.
 """
 
 import statistics
 import sys
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
-from playwright.sync_api import Locator, sync_playwright
+from playwright.sync_api import Browser, Locator, sync_playwright
 
 from tests.browser.harness import Server, Visitor, launch_chromium, required_program
 from tests.strokes import DIGITS, placed
@@ -29,6 +29,7 @@ FLOOR = (
     "--runner.postScriptGC=false",
     "--server.fileWatcherType=none",
 )
+OURS, BARE = partial(Server, DIGITLAB_WARM_UP="1"), partial(Server, command=FLOOR)
 # A view, and the key of the mosaic in it whose images can be clicked.
 VIEWS = {
     "/gallery": "mosaic",
@@ -139,15 +140,30 @@ def first_answer(visitor: Visitor) -> float:
     return time.perf_counter() - started
 
 
+def launches(browser: Browser) -> tuple[float, float]:
+    """Our median of three launches with an empty cache, and the floor's."""
+
+    def once(make: Callable[[Path], Server]) -> float:
+        with TemporaryDirectory() as folder:
+            visitor = Visitor(browser, make(Path(folder)))
+            try:
+                return first_answer(visitor)
+            finally:
+                visitor.page.context.close()
+                visitor.server.kill()
+
+    ours, bare = zip(*((once(OURS), once(BARE)) for _ in range(3)), strict=True)
+    return statistics.median(ours), statistics.median(bare)
+
+
 def main() -> None:
     with TemporaryDirectory() as one, TemporaryDirectory() as two, sync_playwright() as playwright:
         browser = launch_chromium(playwright, required_program("chromium"))
-        ours, bare = (
-            Visitor(browser, Server(Path(one), DIGITLAB_WARM_UP="1")),
-            Visitor(browser, Server(Path(two), FLOOR)),
-        )
+        starts = launches(browser)
+        ours, bare = Visitor(browser, OURS(Path(one))), Visitor(browser, BARE(Path(two)))
         try:
-            starts = first_answer(bare), first_answer(ours)
+            for visitor in (bare, ours):
+                first_answer(visitor)
             print("| View | Control | Ours | Floor | Ratio |\n" + "| --- " * 5 + "|")
 
             def row(view: str, name: str, taken: float, floor: float) -> None:
@@ -162,7 +178,7 @@ def main() -> None:
                 bare.page.wait_for_timeout(1200)
                 return timed(bare, mover(kind, bare.part("control")), warming=1)[0]
 
-            row("/", "launch to first answer", 1000 * starts[1], 1000 * starts[0])
+            row("/", "launch to first answer", 1000 * starts[0], 1000 * starts[1])
             for address in ("/knn", "/compare", "/"):  # So that the warm-up is over.
                 ours.open(address)
             strokes = [
@@ -199,8 +215,11 @@ def main() -> None:
                     if kind in ("buttons", "menu"):  # They may have changed the view.
                         ours.open(address)
 
-            measure_widgets("/knn", "stSidebar")
+            if not sys.argv[1:]:
+                measure_widgets("/knn", "stSidebar")
             for view, mosaic in VIEWS.items():
+                if sys.argv[1:] and view.partition("?")[0] not in sys.argv[1:]:
+                    continue
                 measure_widgets(view, "stMain")
                 if mosaic:
                     measure(view, "an image", "image", ours.part(mosaic))
