@@ -123,6 +123,9 @@ class Viewer:
                 self.page_hash = message.navigation.page_script_hash
             case "auto_rerun":
                 self.polls[message.auto_rerun.fragment_id] = message.auto_rerun.interval
+            case "stop_auto_rerun":
+                for fragment in message.stop_auto_rerun.fragment_ids:
+                    self.polls.pop(fragment, None)
             case "delta" if kind := message.delta.new_element.WhichOneof("type"):
                 proto = getattr(message.delta.new_element, kind)
                 if kind == "exception" or (kind == "alert" and "failed" in proto.body):
