@@ -138,7 +138,7 @@ def test_nmf_bases(mnist, monkeypatch):
     assert by_neighbours >= 9663
     assert by_neighbours == pytest.approx(9810, abs=25)
     # The residual rule's 94.5% belongs to a factorisation that is stopped early: docs/methods.md.
-    monkeypatch.setattr(nmf, "SWEEPS", 10)
+    monkeypatch.setattr(nmf, "MOST_SWEEPS", 10)
     monkeypatch.setattr(nmf, "OVERSHOOT", 1)
     stopped_early = right(fitted(model, mnist), mnist)
     assert stopped_early == pytest.approx(9450, abs=25)
