@@ -61,8 +61,8 @@ class InkStyle:
 
     @classmethod
     def of(cls, data: Dataset) -> "InkStyle":
-        sample = data.ink(data.train.X[:: max(1, len(data.train) // 200)]).clip(0, 1)
-        images = [image for image in sample.reshape(-1, *data.image_shape) if image.max() > INKED]
+        sample = data.pictures(data.train.X[:: max(1, len(data.train) // 200)]).clip(0, 1)
+        images = [image for image in sample if image.max() > INKED]
         if not images:
             return cls(data.image_shape, data.ink_range, min(data.image_shape), 0.12, None, False)
         crops = [crop(image, 0.35) for image in images]

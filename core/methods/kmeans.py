@@ -42,9 +42,9 @@ def assign(X: Array, centres: Array, squares: Array | None = None) -> tuple[Arra
     return labels, squared.clip(min=0)
 
 
-def _spread_out_start(X: Array, k: int, random: np.random.RandomState) -> Array:
+def _spread_out_start(X: Array, squares: Array, k: int, random: np.random.RandomState) -> Array:
     """k-means++: draw each centre with odds of its squared distance to those drawn before."""
-    chosen, squares = [random.randint(len(X))], np.vecdot(X, X)
+    chosen = [random.randint(len(X))]
     gaps = np.full(len(X), np.inf)
     for drawn in range(1, k):
         with progress.stage(drawn / k, (drawn + 1) / k):
@@ -143,7 +143,7 @@ class KMeans(ClusterMixin, BaseEstimator):
         self.init = init
         self.random_state = random_state
 
-    def _start(self, X: Array) -> Array:
+    def _start(self, X: Array, squares: Array) -> Array:
         if not isinstance(self.init, str):
             centres = check_array(self.init, dtype=X.dtype, copy=True)
             if centres.shape != (self.k, X.shape[1]):
@@ -156,7 +156,7 @@ class KMeans(ClusterMixin, BaseEstimator):
         random = check_random_state(self.random_state)
         if self.init == "random":
             return X[random.choice(len(X), self.k, replace=False)]
-        return _spread_out_start(X, self.k, random)
+        return _spread_out_start(X, squares, self.k, random)
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         images = validate_data(self, X, **AS_IMAGES)
@@ -165,7 +165,7 @@ class KMeans(ClusterMixin, BaseEstimator):
         require_count("passes", self.passes)
         require_enough_images("k", self.k, len(images))
         with progress.stage(0, 0.25):
-            centres = self._start(images)
+            centres = self._start(images, squares)
         # Shares have a core each, and idle BLAS threads would spin beside them.
         cores = single_threaded_blas() if images.size >= LARGE else nullcontext()
         with cores, progress.stage(0.25, 1):

@@ -15,6 +15,11 @@ from .descent import cost_at, descend, gradient_at, margins_at
 from .exhibit import Exhibit
 
 
+def _signs(targets: Array, X: Array) -> Array:
+    """Targets (classes, m) of 0 or 1, as −1 or 1 in the images' precision."""
+    return np.where(targets, 1, -1).astype(X.dtype)
+
+
 def cost_and_gradient(
     theta: Array, X: Array, targets: Array, penalty: float
 ) -> tuple[Array, Array]:
@@ -23,7 +28,7 @@ def cost_and_gradient(
     Each row of `theta` is a bias and then the weights; `targets` is (m, classes), 0 or 1.
     The cost is the mean cross-entropy plus penalty / 2m times the squared weights.
     """
-    signs = np.where(targets.T, 1, -1).astype(X.dtype)
+    signs = _signs(targets.T, X)
     margins = margins_at(theta, X, signs)
     return cost_at(theta, margins, penalty), gradient_at(theta, margins, X, signs, penalty)
 
@@ -61,7 +66,7 @@ class LogisticClassifier(Classifier):
     def _fit(self, X: Array, labels: Array) -> None:
         if not isinstance(self.penalty, Real) or not 0 <= float(self.penalty) < np.inf:
             raise InputError(f"penalty is {self.penalty!r}. Give a number of at least 0.")
-        signs = np.where(labels == np.arange(len(self.classes_))[:, None], 1, -1).astype(X.dtype)
+        signs = _signs(labels == np.arange(len(self.classes_))[:, None], X)
         theta = np.zeros((len(self.classes_), 1 + X.shape[1]))
         if self.warm_start and hasattr(self, "coef_"):
             theta = np.c_[self.intercept_, self.coef_]

@@ -141,10 +141,8 @@ def _floors(
     floors = np.empty((len(levels), len(queries), groups), queries.dtype)
     least = np.full(floors.shape[1:], np.inf, queries.dtype)
     for level, images in zip(floors, levels, strict=True):
-        real, level[:, images.stop - images.start :] = (
-            level[:, : images.stop - images.start],
-            np.inf,
-        )
+        count = images.stop - images.start  # The last level may be short.
+        real, level[:, count:] = level[:, :count], np.inf
         np.matmul(asked, known[images].T, out=real)
         if not sketches:
             if train.scale is not None:
